@@ -1,0 +1,1 @@
+"""Spelling: propose, verify, rank."""

@@ -1,0 +1,38 @@
+"""From PLOME's logits to its character and joint distributions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jiaodui.runtime.vocabulary import Vocabulary
+
+Floats = NDArray[np.float32]
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted: Floats = logits - logits.max(axis=-1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return shifted
+
+
+def prior_cells(vocabulary: Vocabulary, typed: Sequence[str]) -> NDArray[np.intp]:
+    """[typed, outputs]: where each pair of characters stands in the flattened table of the prior."""
+    cells = np.zeros((len(typed), len(vocabulary.outputs)), dtype=np.intp)
+    for row, char in enumerate(typed):
+        cells[row] = vocabulary.similarity.compare(vocabulary.glyphs[char]).cell
+    return cells
+
+
+def pronunciation_scores(vocabulary: Vocabulary, pronunciation_logits: Floats) -> Floats:
+    """[positions, outputs]: the log-probability of each character's pronunciation (equation 7).
+
+    A character with several readings takes its likeliest, so that it gains nothing by having many.
+    """
+    first, *others = vocabulary.pronunciations
+    syllables = log_softmax(pronunciation_logits)
+    scores = syllables[:, first]
+    for readings in others:
+        columns = np.flatnonzero(readings)
+        scores[:, columns] = np.maximum(scores[:, columns], syllables[:, readings[columns]])
+    return scores

@@ -1,0 +1,1 @@
+"""Files to prose and back."""

@@ -1,0 +1,1 @@
+"""What Han characters sound and look like."""

@@ -1,0 +1,1 @@
+"""Findings and scores, for a screen or a program."""

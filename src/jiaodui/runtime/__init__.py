@@ -1,0 +1,1 @@
+"""Model folders, their ONNX build and its cache, and worker threads."""

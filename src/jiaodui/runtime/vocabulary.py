@@ -1,0 +1,101 @@
+"""Text to token ids, with the way back, and what a model knows of each token."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers.models import WordPiece
+
+from jiaodui.hanzi.glyphs import Glyph
+from jiaodui.hanzi.similarity import Similarity
+
+LETTERS = "abcdefghijklmnopqrstuvwxyz"
+STROKES = "12345"
+
+_PIECE = re.compile(r"[a-z0-9]+|\S")
+# BERT's vocabulary lacks curly quotes and dashes, and it read Chinese with full-width stops.
+_FAMILIAR = dict(zip("“”‘’—…,?!;()", "「」『』─⋯，？！；（）", strict=True))
+
+
+@lru_cache(maxsize=1 << 14)
+def _fold(char: str) -> str:
+    """The one character that the model reads in place of this one."""
+    if unicodedata.category(char) in ("Cc", "Cf", "Cs", "Mn"):
+        return " "
+    plain = unicodedata.normalize("NFKC", char).lower()
+    return plain if plain.isascii() and plain.isalnum() and len(plain) == 1 else _FAMILIAR.get(char, char)
+
+
+class Tokens(NamedTuple):
+    ids: list[int]
+    """With [CLS] and [SEP]."""
+    offsets: list[int]
+    """Where each token starts in the text; -1 for [CLS] and [SEP]."""
+
+
+class Vocabulary:
+    def __init__(self, tokens: Sequence[str], glyphs: Mapping[str, Glyph], outputs: Sequence[int]) -> None:
+        self.tokens = list(tokens)
+        self.ids = {token: index for index, token in enumerate(tokens)}
+        self.glyphs = {token: glyphs[token] for token in tokens if token in glyphs}
+        self.outputs = np.array(outputs, dtype=np.int64)
+        """The token id of each column of the character head."""
+        self.output_tokens = [self.tokens[index] for index in outputs]
+        self.columns = {token: column for column, token in enumerate(self.output_tokens)}
+        self.syllables = ["", *sorted({s for glyph in self.glyphs.values() for s in glyph.syllables})]
+        """The columns of the pronunciation head; the first is for tokens without a reading."""
+        self.cls, self.sep, self.mask, self.unknown = (
+            self.ids[token] for token in ("[CLS]", "[SEP]", "[MASK]", "[UNK]")
+        )
+
+    @cached_property
+    def _word_pieces(self) -> WordPiece:
+        return WordPiece({token: i for token, i in self.ids.items() if token.isascii()}, unk_token="[UNK]")
+
+    @cached_property
+    def similarity(self) -> Similarity:
+        """Compares a character with every column of the character head."""
+        return Similarity([self.glyphs.get(token, Glyph("", ("-0",), "", "")) for token in self.output_tokens])
+
+    @cached_property
+    def pronunciations(self) -> NDArray[np.int64]:
+        """[readings, outputs]: the paper's indicator matrix as indices; 0 pads after the first row."""
+        number = {syllable: index for index, syllable in enumerate(self.syllables)}
+        rows = [self.glyphs[token].syllables if token in self.glyphs else () for token in self.output_tokens]
+        widest = max(map(len, rows))
+        return np.array([[number[s] for s in row] + [0] * (widest - len(row)) for row in rows]).T
+
+    def is_correctable(self, token: str) -> bool:
+        return token in self.glyphs and token in self.columns
+
+    def encode(self, text: str) -> Tokens:
+        tokens = Tokens([self.cls], [-1])
+        for match in _PIECE.finditer("".join(map(_fold, text))):
+            if len(match[0]) == 1:
+                tokens.ids.append(self.ids.get(match[0], self.unknown))
+                tokens.offsets.append(match.start())
+            else:
+                for piece in self._word_pieces.tokenize(match[0]):
+                    tokens.ids.append(piece.id)
+                    tokens.offsets.append(match.start() + piece.offsets[0])
+        tokens.ids.append(self.sep)
+        tokens.offsets.append(-1)
+        return tokens
+
+    def letter_sequences(self) -> NDArray[np.int64]:
+        """[tokens, longest]: the phonic GRU's input, counted from 1 and padded with 0."""
+        return self._sequences({c: glyph.syllables[0] for c, glyph in self.glyphs.items()}, LETTERS)
+
+    def stroke_sequences(self) -> NDArray[np.int64]:
+        """The same for the shape GRU."""
+        return self._sequences({c: glyph.strokes for c, glyph in self.glyphs.items()}, STROKES)
+
+    def _sequences(self, spellings: Mapping[str, str], alphabet: str) -> NDArray[np.int64]:
+        table = np.zeros((len(self.tokens), max(map(len, spellings.values()))), dtype=np.int64)
+        for token, spelling in spellings.items():
+            table[self.ids[token], : len(spelling)] = [alphabet.index(sign) + 1 for sign in spelling]
+        return table

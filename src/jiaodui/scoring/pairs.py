@@ -1,0 +1,77 @@
+"""Reads sentence pairs: TSV, and SIGHAN's SGML."""
+
+import html
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from jiaodui.errors import JiaoduiError
+from jiaodui.text.files import read_lines, read_text
+from jiaodui.text.script import has_han
+
+# SIGHAN's SGML is not well-formed XML: it has no root, and bare & and < in its text.
+_PASSAGE = re.compile(r'<PASSAGE id="([^"]+)">(.*?)</PASSAGE>', re.DOTALL)
+_MISTAKE = re.compile(
+    r'<MISTAKE id="([^"]+)" location="(\d+)">\s*<WRONG>(.*?)</WRONG>\s*<CORRECTION>(.*?)</CORRECTION>', re.DOTALL
+)
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+
+    @property
+    def aligned(self) -> bool:
+        return len(self.source) == len(self.target)
+
+    @property
+    def errors(self) -> list[int]:
+        """The positions at which an aligned pair differs."""
+        return [i for i, (a, b) in enumerate(zip(self.source, self.target, strict=True)) if a != b]
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    pairs = _read_sgml(path) if path.suffix.lower() == ".sgml" else _read_tsv(path)
+    if not pairs:
+        raise JiaoduiError(f"{path}: holds no sentence pairs")
+    return pairs
+
+
+def _read_tsv(path: Path) -> list[Pair]:
+    pairs: list[Pair] = []
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        cells = [_unquote(cell) for cell in line.split("\t")]
+        if len(cells) < 2 or not cells[0] or not cells[1]:
+            raise JiaoduiError(f"{path}:{number}: expected a sentence, a tab and its correction")
+        if has_han(cells[1]) and not has_han(cells[0]):
+            raise JiaoduiError(f"{path}:{number}: the first column should be the sentence, not {cells[0]!r}")
+        is_header = not pairs and cells[0] != cells[1] and (not has_han(line) or not {*cells[0]} & {*cells[1]})
+        if not is_header:
+            pairs.append(Pair(cells[0], cells[1]))
+    return pairs
+
+
+def _unquote(cell: str) -> str:
+    """Undoes a spreadsheet's quoting. A CSV reader would also eat the bare quotes of data sets."""
+    quoted = re.fullmatch(r'"((?:[^"]|"")*)"', cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _read_sgml(path: Path) -> list[Pair]:
+    text = read_text(path)
+    sources = {name: html.unescape(passage.strip()) for name, passage in _PASSAGE.findall(text)}
+    targets = {name: list(source) for name, source in sources.items()}
+    for name, location, wrong, right in _MISTAKE.findall(text):
+        if name not in sources:
+            raise JiaoduiError(f"{path}: a MISTAKE names the passage {name}, which is not there")
+        wrong, right = html.unescape(wrong.strip()), html.unescape(right.strip())
+        starts = [match.start() for match in re.finditer(f"(?={re.escape(wrong)})", sources[name])]
+        # The releases have a few locations that are off, and a few mistakes that quote no text of theirs.
+        if starts and len(wrong) == len(right):
+            position = int(location) - 1
+            start = min(starts, key=lambda s: max(s - position, position - (s + len(wrong) - 1), 0))
+            for offset in Pair(wrong, right).errors:
+                targets[name][start + offset] = right[offset]
+    return [Pair(source, "".join(targets[name])) for name, source in sources.items()]

@@ -1,0 +1,1 @@
+"""Edits, sentences and scripts."""

@@ -1,0 +1,58 @@
+"""Simplified and traditional script, and the languages that borrow their characters."""
+
+import re
+from functools import cache
+
+import opencc
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
+
+
+@cache
+def _converter(name: str) -> opencc.OpenCC:
+    return opencc.OpenCC(name)
+
+
+def _convert(text: str, name: str) -> str:
+    """Converts character for character, so that offsets hold."""
+
+    def convert_run(run: re.Match[str]) -> str:
+        converted: str = _converter(name).convert(run[0])
+        return converted if len(converted) == len(run[0]) else run[0]
+
+    return _HAN_RUN.sub(convert_run, text)
+
+
+def has_han(text: str) -> bool:
+    return _HAN_RUN.search(text) is not None
+
+
+def is_chinese(sentence: str) -> bool:
+    """False for Japanese and Korean, but true for Chinese that quotes a word of either."""
+    han = sum(map(len, _HAN_RUN.findall(sentence)))
+    return han > 8 * len(_KANA_OR_HANGUL.findall(sentence))
+
+
+@cache
+def is_traditional_only(char: str) -> bool:
+    """Whether simplified text never uses the character. GB 2312 vouches for 乾 and 著."""
+    return _convert(char, "t2s") != char and not char.encode("gb2312", errors="ignore")
+
+
+@cache
+def _is_simplified_only(char: str) -> bool:
+    return _convert(char, "s2t") != char and not char.encode("big5", errors="ignore")
+
+
+def is_traditional(text: str) -> bool:
+    return sum(map(is_traditional_only, text)) > sum(map(_is_simplified_only, text))
+
+
+def to_simplified(text: str) -> str:
+    return _convert(text, "tw2s")
+
+
+def to_traditional(text: str) -> str:
+    return _convert(text, "s2tw")

@@ -1,0 +1,99 @@
+"""BERT's encoder, with optional low-rank deltas. Padding is skipped everywhere but in attention."""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from jiaodui.runtime.folder import EncoderShape
+
+NORM_EPSILON = 1e-12
+
+
+class Dense(nn.Linear):
+    """A linear layer that can be frozen and given a trainable low-rank delta (LoRA)."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs)
+        self.scale = 0.0
+        self.frozen_product: Callable[[Tensor], Tensor] | None = None
+
+    def reset_parameters(self) -> None:
+        nn.init.normal_(self.weight, std=0.02)
+        nn.init.zeros_(self.bias)
+
+    def add_delta(self, rank: int, scale: float) -> None:
+        self.scale = scale
+        self.down = nn.Parameter(torch.randn(rank, self.in_features) / math.sqrt(3 * self.in_features))
+        self.up = nn.Parameter(torch.zeros(self.out_features, rank))
+
+    def forward(self, input: Tensor) -> Tensor:
+        output = self.frozen_product(input) if self.frozen_product and self.training else super().forward(input)
+        if not self.scale:
+            return output
+        return torch.addmm(output, input @ self.down.T, self.up.T, alpha=self.scale)
+
+
+class Layer(nn.Module):
+    def __init__(self, shape: EncoderShape, dropout: float) -> None:
+        super().__init__()
+        width = shape.hidden_size
+        self.heads = shape.num_attention_heads
+        self.attention_in = Dense(width, 3 * width)
+        self.attention_out = Dense(width, width)
+        self.attention_norm = nn.LayerNorm(width, eps=NORM_EPSILON)
+        self.expand = Dense(width, shape.intermediate_size)
+        self.contract = Dense(shape.intermediate_size, width)
+        self.output_norm = nn.LayerNorm(width, eps=NORM_EPSILON)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, states: Tensor, present: Tensor | None) -> Tensor:
+        attended = self._attend(self.attention_in(states), present)
+        states = self.attention_norm(states + self.dropout(self.attention_out(attended)))
+        change = self.contract(functional.gelu(self.expand(states)))
+        output: Tensor = self.output_norm(states + self.dropout(change))
+        return output
+
+    def _attend(self, projected: Tensor, present: Tensor | None) -> Tensor:
+        if present is None:
+            padded = projected[None]
+        else:
+            slots = present.flatten().nonzero().squeeze(1)
+            padded = projected.new_zeros(present.numel(), projected.shape[1]).index_copy(0, slots, projected)
+            padded = padded.unflatten(0, present.shape)
+        query, key, value = (
+            part.unflatten(2, (self.heads, -1)).transpose(1, 2) for part in padded.chunk(3, dim=2)
+        )
+        attended = functional.scaled_dot_product_attention(
+            query,
+            key,
+            value,
+            attn_mask=None if present is None else present[:, None, None, :],
+            dropout_p=self.dropout.p if self.training else 0.0,
+        )
+        rows = attended.transpose(1, 2).flatten(2).flatten(0, 1)
+        return rows if present is None else rows.index_select(0, slots)
+
+
+class Encoder(nn.Module):
+    def __init__(self, shape: EncoderShape, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.positions = nn.Embedding(shape.max_position_embeddings, shape.hidden_size)
+        nn.init.normal_(self.positions.weight, std=0.02)
+        self.norm = nn.LayerNorm(shape.hidden_size, eps=NORM_EPSILON)
+        self.dropout = nn.Dropout(dropout)
+        self.layers = nn.ModuleList(Layer(shape, dropout) for _ in range(shape.num_hidden_layers))
+
+    def forward(self, embedded: Tensor, present: Tensor | None = None) -> Tensor:
+        """[tokens, width] to [tokens, width].
+
+        `embedded` holds the sentences of a batch end to end, and `present`, [sentences, longest], marks
+        where they would stand if padded. Without it, `embedded` is one sentence.
+        """
+        places = torch.arange(embedded.shape[0], device=embedded.device) if present is None else present.nonzero()[:, 1]
+        states: Tensor = self.dropout(self.norm(embedded + self.positions(places)))
+        for layer in self.layers:
+            states = layer(states, present)
+        return states

@@ -1,0 +1,44 @@
+"""Multiplies by frozen weights in int8, forwards and backwards, to train faster on a CPU."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+
+class _Int8Matrix:
+    def __init__(self, weight: Tensor) -> None:
+        # Seven bits: without VNNI, sums of products of full bytes overflow.
+        self._scales = weight.abs().amax(dim=1).clamp(min=1e-12) / 63
+        levels = (weight / self._scales[:, None]).round().to(torch.int8).contiguous()
+        self._packed = torch.ops.onednn.qlinear_prepack(levels, None)
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+
+    def times(self, rows: Tensor) -> Tensor:
+        """rows @ weight.T. Each row has its own scale, since tokens' gradients differ by orders of size."""
+        scales = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-30) / 127
+        levels = torch.addcmul(torch.tensor(128.5), rows, 1 / scales).to(torch.uint8)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, 128, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product.mul_(scales)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, layer: "Int8Linear") -> Tensor:
+        ctx.layer = layer
+        return layer.forwards.times(rows).add_(layer.bias)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return ctx.layer.backwards.times(gradient.contiguous()), None
+
+
+class Int8Linear:
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        self.forwards, self.backwards, self.bias = _Int8Matrix(weight), _Int8Matrix(weight.T), bias
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        product: Tensor = _Product.apply(rows, self)
+        return product

@@ -1,0 +1,1 @@
+"""PLOME (Liu et al. 2021): its network, noise and training task."""

@@ -1,0 +1,80 @@
+"""Starts a PLOME from BERT, at random or from a model folder, and writes it to one."""
+
+import json
+from pathlib import Path
+
+import torch
+from safetensors.torch import save
+
+from jiaodui.errors import JiaoduiError
+from jiaodui.hanzi.glyphs import all_glyphs, write_glyphs
+from jiaodui.runtime import folder as layout
+from jiaodui.runtime.base import BASE_WEIGHTS, base_location, fetch
+from jiaodui.runtime.folder import BaseWeights, EncoderShape, Manifest, ModelFolder, Network, sha256_of
+from jiaodui.runtime.vocabulary import Vocabulary
+from jiaodui.runtime.weights import Weights, read_bert, stored_weights
+from jiaodui.text.script import is_traditional_only
+from jiaodui.training.encoder import Dense
+from jiaodui.training.plome.export import export_graph
+from jiaodui.training.plome.network import Plome
+from jiaodui.training.recipe import PlomeRecipe
+
+
+def start_model(recipe: PlomeRecipe) -> tuple[Plome, BaseWeights | None]:
+    """The model, and the base weights that it will need beside its own."""
+    if recipe.start not in ("bert", "random"):
+        folder = ModelFolder(Path(recipe.start))
+        had = folder.manifest.network
+        if recipe.network.model_copy(update={"prediction": had.prediction}) != had:
+            raise JiaoduiError(f"the recipe's [network] must be that of {recipe.start}: {had}")
+        return load_model(folder, recipe.network, recipe.dropout), folder.manifest.base
+    if recipe.start == "random" and recipe.network.lora_rank:
+        raise JiaoduiError("a random start trains every weight, so network.lora_rank must be 0")
+
+    def base_file(name: str) -> Path:
+        return fetch(base_location(recipe.base), name, recipe.base_revision)
+
+    config = json.loads(base_file("config.json").read_bytes())
+    shape = EncoderShape(**{key: config[key] for key in EncoderShape.model_fields})
+    tokens = base_file("vocab.txt").read_text(encoding="utf-8").removesuffix("\n").split("\n")
+    glyphs, everything = all_glyphs(), recipe.network.outputs == "vocabulary"
+    outputs = [i for i, t in enumerate(tokens) if everything or (t in glyphs and not is_traditional_only(t))]
+    model = Plome(Vocabulary(tokens, glyphs, outputs), shape, recipe.network, recipe.dropout)
+    if recipe.start == "random":
+        return model, None
+    path = base_file(BASE_WEIGHTS)
+    _load(model, read_bert(path, shape.num_hidden_layers), strict=False)
+    if not recipe.network.lora_rank:
+        return model, None
+    name = str(Path(recipe.base).resolve()) if Path(recipe.base).is_dir() else recipe.base
+    return model, BaseWeights(name=name, revision=recipe.base_revision, sha256=sha256_of(path))
+
+
+def load_model(folder: ModelFolder, settings: Network | None = None, dropout: float = 0.0) -> Plome:
+    model = Plome(folder.vocabulary, folder.manifest.shape, settings or folder.manifest.network, dropout)
+    _load(model, stored_weights(folder), strict=True)
+    return model
+
+
+def _load(model: Plome, weights: Weights, *, strict: bool) -> None:
+    model.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()}, strict=strict)
+
+
+def save_model(model: Plome, base: BaseWeights | None, folder: Path) -> None:
+    weights = {name: tensor.cpu() for name, tensor in model.state_dict().items()}
+    if base:
+        frozen = {"characters.weight", "encoder.positions.weight"} | {
+            f"{name}.{part}"
+            for name, module in model.named_modules()
+            if isinstance(module, Dense)
+            for part in ("weight", "bias")
+        }
+        weights = {name: tensor.half() for name, tensor in weights.items() if name not in frozen}
+    vocabulary = model.vocabulary
+    (folder / layout.WEIGHTS).write_bytes(save(weights))
+    (folder / layout.GRAPH).write_bytes(export_graph(model))
+    write_glyphs(folder / layout.GLYPHS, vocabulary.glyphs.values())
+    tokens = {"tokens": vocabulary.tokens, "outputs": vocabulary.outputs.tolist()}
+    (folder / layout.TOKENS).write_text(json.dumps(tokens, ensure_ascii=False), encoding="utf-8")
+    files = {name: sha256_of(folder / name) for name in layout.ENCODER_FILES}
+    Manifest(base=base, shape=model.encoder_shape, network=model.settings, files=files).write(folder)

@@ -1,0 +1,110 @@
+"""PLOME's loss and its score on the development set (sections 3.5 and 3.6)."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from jiaodui.checkers.spelling.distributions import prior_cells, pronunciation_scores
+from jiaodui.errors import JiaoduiError
+from jiaodui.scoring.spelling import HEADLINE, changes_between, score_spelling
+from jiaodui.training.encoder import Dense
+from jiaodui.training.int8 import Int8Linear
+from jiaodui.training.loop import Evaluation
+from jiaodui.training.plome.batches import Batch, collate
+from jiaodui.training.plome.examples import Example, Examples
+from jiaodui.training.plome.storage import save_model, start_model
+from jiaodui.training.recipe import PlomeRecipe
+
+# The prior's entries are log-probabilities, far larger than the other weights.
+_PRIOR_RATE = 5
+
+
+class PlomeTask:
+    def __init__(self, recipe: PlomeRecipe, data: Path) -> None:
+        self._recipe = recipe
+        torch.manual_seed(recipe.seed)
+        self.model, self._base = start_model(recipe)
+        if recipe.max_length > (room := self.model.encoder_shape.max_position_embeddings - 2):
+            raise JiaoduiError(f"max_length is {recipe.max_length}, but this encoder has room for {room}")
+        if recipe.int8 and not recipe.network.lora_rank:
+            raise JiaoduiError("int8 multiplies by frozen weights, so it needs network.lora_rank")
+        self._examples = Examples(recipe, self.model.vocabulary, data)
+        if recipe.network.variant == "plome" and not recipe.gru_rate:
+            self.model.freeze_grus()
+
+    def __len__(self) -> int:
+        return len(self._examples)
+
+    def parameter_groups(self, device: torch.device) -> list[dict[str, Any]]:
+        if self._recipe.int8 and device.type == "cpu":
+            for layer in self.model.encoder.modules():
+                if isinstance(layer, Dense):
+                    layer.frozen_product = Int8Linear(layer.weight, layer.bias)
+        rates = {"phonic": self._recipe.gru_rate, "shape": self._recipe.gru_rate, "prior": _PRIOR_RATE}
+        schedule = self._recipe.schedule
+        return [
+            {
+                "params": [parameter],
+                "lr": schedule.learning_rate * rates.get(name.split(".")[0], 1),
+                "weight_decay": schedule.weight_decay if parameter.ndim > 1 and name != "prior" else 0,
+            }
+            for name, parameter in self.model.named_parameters()
+            if parameter.requires_grad
+        ]
+
+    def loss(self, model: nn.Module, numbers: Sequence[int]) -> tuple[Tensor, int]:
+        batch = self._collate([self._examples[number] for number in numbers])
+        return self._summed_loss(batch, *self._logits(model, batch)), len(batch.asked)
+
+    def evaluate(self) -> Evaluation:
+        vocabulary, dev, size = self.model.vocabulary, self._examples.dev, self._recipe.schedule.batch_size
+        made: list[dict[int, str]] = [{} for _ in dev]
+        loss, count = 0.0, 0
+        for first in range(0, len(dev), size):
+            batch = self._collate(dev[first : first + size])
+            characters, pronunciations = self._logits(self.model, batch)
+            loss += self._summed_loss(batch, characters, pronunciations).item()
+            count += len(batch.asked)
+            scores = characters.float().cpu().numpy()
+            if pronunciations is not None and self.model.settings.predicts_jointly:
+                scores += pronunciation_scores(vocabulary, pronunciations.float().cpu().numpy())
+            for (number, offset), typed, column in zip(batch.places, batch.typed, scores.argmax(1), strict=True):
+                meant = vocabulary.output_tokens[column]
+                if meant != typed and vocabulary.is_correctable(typed) and vocabulary.is_correctable(meant):
+                    made[first + number][offset] = meant
+        metrics = score_spelling([changes_between(*example.pair) for example in dev], made).metrics
+        figures = {
+            "loss": loss / max(count, 1),
+            f"{HEADLINE}_f1": metrics[HEADLINE].f1,
+            "character_detection_f1": metrics["character_detection_all_sentences"].f1,
+        }
+        return Evaluation(metrics[HEADLINE].f1 if self._recipe.pick_by == "f1" else -figures["loss"], figures)
+
+    def save(self, folder: Path) -> None:
+        save_model(self.model, self._base, folder)
+
+    def _collate(self, examples: Sequence[Example]) -> Batch:
+        return collate(examples, self.model.vocabulary, self.model.outputs.device)
+
+    def _logits(self, model: nn.Module, batch: Batch) -> tuple[Tensor, Tensor | None]:
+        characters, pronunciations = model(batch.ids, batch.present, batch.asked)
+        if self.model.settings.prior:
+            vocabulary, device = self.model.vocabulary, characters.device
+            rows = {char: row for row, char in enumerate(sorted({*batch.typed} & vocabulary.glyphs.keys()))}
+            cells = torch.from_numpy(prior_cells(vocabulary, [*rows])).to(device)
+            priors = self.model.prior.flatten().index_select(0, cells.flatten()).view(cells.shape)
+            # An added row of zeros serves [MASK] and the other tokens that have no sound or shape.
+            chosen = torch.tensor([rows.get(char, len(rows)) for char in batch.typed], dtype=torch.long)
+            characters = characters + functional.pad(priors, (0, 0, 0, 1)).index_select(0, chosen.to(device))
+        return characters, pronunciations
+
+    def _summed_loss(self, batch: Batch, characters: Tensor, pronunciations: Tensor | None) -> Tensor:
+        loss = functional.cross_entropy(characters, batch.characters, reduction="sum")
+        if pronunciations is not None:
+            spoken = functional.cross_entropy(pronunciations, batch.pronunciations, reduction="sum")
+            loss = loss + self._recipe.pronunciation_weight * spoken
+        return loss

@@ -1,0 +1,117 @@
+"""Makes the mistakes of someone typing with a pinyin input method.
+
+Uniform draws from a confusion set are mostly rare characters that nobody types. An input method offers
+frequent characters, and whole words, that fit their neighbours.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+import numpy as np
+import rjieba
+
+from jiaodui.hanzi.similarity import LOOK_ALIKE, Sound, slur
+from jiaodui.runtime.vocabulary import Vocabulary
+from jiaodui.scoring.pairs import Pair
+
+_SOUND_WEIGHTS = {
+    Sound.SAME_TONE: 1.5,
+    Sound.SAME_SYLLABLE: 1.0,
+    Sound.OTHER_READING: 0.3,
+    Sound.SLURRED: 0.2,
+    Sound.ONE_LETTER: 0.01,
+}
+_SHORTLIST = 12
+
+Slip = tuple[int, str]
+"""A position, and what was typed there."""
+
+
+class Typist:
+    def __init__(self, vocabulary: Vocabulary, clean: Sequence[str], real: Iterable[Pair]) -> None:
+        self._vocabulary = vocabulary
+        text = "\n".join(clean)
+        self._counts = Counter(text)
+        self._bigrams = Counter(map(str.__add__, text, text[1:]))
+        self._frequency = np.array([self._counts[char] for char in vocabulary.output_tokens]) ** 0.7
+        self._sound_weights = np.array([_SOUND_WEIGHTS.get(sound, 0) for sound in Sound])
+        self._homophones: dict[str, dict[str, int]] = defaultdict(dict)
+        for word, count in Counter(word for line in clean for word in rjieba.cut(line, False)).items():
+            if count > 1 and (key := self._keys_of(word)):
+                self._homophones[key][word] = count
+        self._seen: dict[str, Counter[str]] = defaultdict(Counter)
+        for pair in real:
+            for place in pair.errors:
+                if vocabulary.is_correctable(pair.source[place]):
+                    self._seen[pair.target[place]][pair.source[place]] += 1
+        self._ways: dict[Callable[[str, Random], Slip | None], float] = {
+            self._wrong_word: 0.36,
+            self._sound_alike: 0.36,
+            self._look_alike: 0.06,
+            self._seen_before: 0.22,
+        }
+
+    def mistype(self, pair: Pair, mean: float, random: Random) -> Pair:
+        """Adds `mean` slips on average, none of them beside another error."""
+        for _ in range(sum(random.random() < mean / 4 for _ in range(4))):
+            way = random.choices([*self._ways], [*self._ways.values()])[0]
+            if slip := way(pair.target, random) or self._sound_alike(pair.target, random):
+                start, typed = slip
+                end = start + len(typed)
+                if not any(start - 2 <= error < end + 2 for error in pair.errors):
+                    pair = Pair(pair.source[:start] + typed + pair.source[end:], pair.target)
+        return pair
+
+    def _keys_of(self, word: str) -> str:
+        """What a careless typist presses for a word of several characters."""
+        if len(word) < 2 or not all(map(self._vocabulary.is_correctable, word)):
+            return ""
+        return " ".join(slur(self._vocabulary.glyphs[char].syllables[0]) for char in word)
+
+    def _wrong_word(self, text: str, random: Random) -> Slip | None:
+        slips, weights = [], []
+        for word, start, _ in rjieba.tokenize(text, hmm=False):
+            for other, count in self._homophones.get(self._keys_of(word), {}).items():
+                if other != word:
+                    # Most real slips keep a character of the word: 权利 for 权力.
+                    shares_character = any(map(str.__eq__, word, other))
+                    slips.append((start, other))
+                    weights.append(count**0.4 * (1 if shares_character else 0.12))
+        return random.choices(slips, weights)[0] if slips else None
+
+    def _sound_alike(self, text: str, random: Random) -> Slip | None:
+        return self._alike(text, random, by_shape=False)
+
+    def _look_alike(self, text: str, random: Random) -> Slip | None:
+        return self._alike(text, random, by_shape=True)
+
+    def _alike(self, text: str, random: Random, *, by_shape: bool) -> Slip | None:
+        vocabulary = self._vocabulary
+        places = [i for i, char in enumerate(text) if vocabulary.is_correctable(char)]
+        if not places:
+            return None
+        # People seldom get the commonest characters wrong.
+        place = random.choices(places, [(self._counts[text[i]] + 50) ** -0.25 for i in places])[0]
+        sound, shape, _ = vocabulary.similarity.compare(vocabulary.glyphs[text[place]])
+        likeness = shape.astype(float)
+        if by_shape:
+            weights = (likeness >= LOOK_ALIKE - 0.05) * (sound != Sound.SAME_CHARACTER) * likeness**18
+        else:
+            weights = self._sound_weights[sound] * (1 + 8 * (likeness >= LOOK_ALIKE - 0.1))
+        weights = weights * self._frequency
+        if not (columns := np.flatnonzero(weights).tolist()):
+            return None
+        drawn = random.choices(columns, weights[columns].tolist(), k=_SHORTLIST)
+        offered = [vocabulary.output_tokens[column] for column in drawn]
+        before, after = text[max(0, place - 1) : place], text[place + 1 : place + 2]
+        fits = [(1 + self._bigrams[before + char] + self._bigrams[char + after]) ** 0.25 for char in offered]
+        return place, random.choices(offered, fits)[0]
+
+    def _seen_before(self, text: str, random: Random) -> Slip | None:
+        slips = [
+            ((place, typed), count / (self._counts[char] + 200) ** 0.7)
+            for place, char in enumerate(text)
+            for typed, count in self._seen.get(char, {}).items()
+        ]
+        return random.choices([slip for slip, _ in slips], [weight for _, weight in slips])[0] if slips else None

@@ -1,0 +1,1 @@
+"""Fits the ranker that decides on a spelling model's proposals."""

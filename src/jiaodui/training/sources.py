@@ -1,0 +1,49 @@
+"""Reads the data that a recipe names, and keeps held-out text out of training."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from jiaodui.errors import JiaoduiError
+from jiaodui.scoring.pairs import Pair, read_pairs
+from jiaodui.text.files import read_lines
+from jiaodui.training.recipe import Source
+
+_SHARED_RUN = 12
+
+
+def read_source(source: Source, data: Path) -> list[Pair]:
+    """Its pairs of equal length. A line of clean text is a pair with itself."""
+    path = data / source.path
+    if not path.is_file():
+        raise JiaoduiError(f"{path}: no such file; --data names the folder that a recipe's data paths start from")
+    if {".tsv", ".sgml"} & {*path.suffixes}:
+        pairs = read_pairs(path)
+    else:
+        pairs = [Pair(line, line) for line in map(str.strip, read_lines(path)) if line]
+    if source.corrected:
+        pairs = [Pair(pair.target, pair.target) for pair in pairs]
+    low, high = source.part
+    # By content, so that a sentence keeps its side of a split when the file is reordered or repeats it.
+    chosen = [p for p in pairs if p.aligned and low <= zlib.crc32(p.target.encode()) / 2**32 < high]
+    if not chosen:
+        raise JiaoduiError(f"{path}: no sentence pair of equal length in part {list(source.part)}")
+    return chosen
+
+
+def read_sources(sources: Iterable[Source], data: Path) -> list[Pair]:
+    return [pair for source in sources for pair in read_source(source, data)]
+
+
+def _runs(text: str) -> Iterator[str]:
+    return (text[i : i + _SHARED_RUN] for i in range(max(1, len(text) - _SHARED_RUN + 1)))
+
+
+class HeldOut:
+    """Public sets reuse each other's essays, so an equal sentence is not the only leak."""
+
+    def __init__(self, pairs: Iterable[Pair]) -> None:
+        self._runs = {run for pair in pairs for run in _runs(pair.target)}
+
+    def remove_from(self, pairs: Iterable[Pair]) -> list[Pair]:
+        return [pair for pair in pairs if self._runs.isdisjoint(_runs(pair.target))]
