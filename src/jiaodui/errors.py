@@ -1,15 +1,19 @@
 """The one exception that callers need to know."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class JiaoduiError(Exception):
     """A failure that the user can mend; the message says how."""
 
 
-def describe_invalid(error: ValidationError) -> str:
+def describe_invalid(error: "ValidationError") -> str:
     """Pydantic's findings on one line, each with the key that it is about."""
-    return "; ".join(
-        f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}".removeprefix(": ")
-        for problem in error.errors()
+    problems = (
+        (".".join(map(str, p["loc"])), "unknown key" if p["type"] == "extra_forbidden" else p["msg"])
+        for p in error.errors()
     )
+    return "; ".join(f"{key}: {problem}" if key else problem for key, problem in problems)

@@ -26,10 +26,7 @@ class Glyph(NamedTuple):
 
 def read_glyphs(path: Path) -> dict[str, Glyph]:
     rows = (line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines())
-    return {
-        char: Glyph(char, tuple(readings.split()), strokes, corners)
-        for char, readings, strokes, corners in rows
-    }
+    return {char: Glyph(char, tuple(readings.split()), strokes, corners) for char, readings, strokes, corners in rows}
 
 
 def write_glyphs(path: Path, glyphs: Iterable[Glyph]) -> None:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.markup import escape
+from rich.progress import Progress
 
+_DRAW_AFTER_SECONDS = 1
 _LOG_EVERY_SECONDS = 60
 
 
@@ -17,22 +19,27 @@ def say(message: str) -> None:
 
 @contextmanager
 def progress_bar(
-    name: str, total: int, *, done: int = 0, shown: bool = True, logged: bool = False
-) -> Iterator[Callable[[int], None]]:
+    name: str, total: float, *, done: float = 0, shown: bool = True, logged: bool = False
+) -> Iterator[Callable[[float], None]]:
     """Yields a function that advances it. Without a terminal, `logged` writes a line a minute instead."""
     console = Console(stderr=True)
-    drawn = shown and console.is_terminal
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, transient=True, disable=not drawn, redirect_stdout=False) as bar:
-        task = bar.add_task(name, total=total, completed=done)
-        last_logged = time.monotonic()
+    bar = Progress(console=console, transient=True, redirect_stdout=False)
+    task = bar.add_task(escape(name), total=total, completed=int(done))
+    since = time.monotonic()
 
-        def advance(amount: int) -> None:
-            nonlocal done, last_logged
-            done += amount
-            bar.advance(task, amount)
-            if logged and shown and not drawn and time.monotonic() - last_logged > _LOG_EVERY_SECONDS:
-                last_logged = time.monotonic()
-                say(f"{name}: {done} of {total}")
+    def advance(amount: float) -> None:
+        nonlocal done, since
+        done += amount
+        bar.advance(task, amount)
+        waited = time.monotonic() - since
+        if shown and console.is_terminal and waited > _DRAW_AFTER_SECONDS:
+            bar.start()
+        elif shown and logged and waited > _LOG_EVERY_SECONDS:
+            since = time.monotonic()
+            say(f"{name}: {done:.0f} of {total:.0f}")
 
+    try:
         yield advance
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -21,6 +21,8 @@ GRAPH = "graph.onnx"
 TOKENS = "tokens.json"
 GLYPHS = "glyphs.tsv.gz"
 ENCODER_FILES = (WEIGHTS, GRAPH, TOKENS, GLYPHS)
+RANKER = "spelling-ranker.onnx"
+COUNTS = "counts.safetensors"
 
 
 class Record(BaseModel):

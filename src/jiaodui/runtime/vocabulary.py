@@ -46,6 +46,8 @@ class Vocabulary:
         """The token id of each column of the character head."""
         self.output_tokens = [self.tokens[index] for index in outputs]
         self.columns = {token: column for column, token in enumerate(self.output_tokens)}
+        self.correctable = np.array([token in self.glyphs for token in self.output_tokens])
+        """Which columns are Han characters."""
         self.syllables = ["", *sorted({s for glyph in self.glyphs.values() for s in glyph.syllables})]
         """The columns of the pronunciation head; the first is for tokens without a reading."""
         self.cls, self.sep, self.mask, self.unknown = (

@@ -99,9 +99,7 @@ def score_spelling(gold: Sequence[Changes], system: Sequence[Changes]) -> Spelli
         "sentence_strict_detection": Score(n["detected"], n["changed"], n["erroneous"]),
         HEADLINE: Score(n["corrected"], n["changed"], n["erroneous"]),
         "sentence_official_detection": Score(n["detected"], n["detected"] + n["clean_changed"], n["erroneous"]),
-        "sentence_official_correction": Score(
-            n["corrected"], n["corrected"] + n["clean_changed"], n["erroneous"]
-        ),
+        "sentence_official_correction": Score(n["corrected"], n["corrected"] + n["clean_changed"], n["erroneous"]),
         "character_detection_all_sentences": Score(n["right_places"], n["edits"], n["gold_edits"]),
         "character_detection_erroneous_only": Score(n["right_places"], n["edits_in_erroneous"], n["gold_edits"]),
         "character_correction_at_gold_positions": Score(n["right_edits"], n["right_places"], n["gold_edits"]),

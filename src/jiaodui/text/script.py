@@ -1,6 +1,7 @@
 """Simplified and traditional script, and the languages that borrow their characters."""
 
 import re
+from collections import Counter
 from functools import cache
 
 import opencc
@@ -29,10 +30,17 @@ def has_han(text: str) -> bool:
     return _HAN_RUN.search(text) is not None
 
 
+def han_of(text: str) -> str:
+    return "".join(_HAN_RUN.findall(text))
+
+
+def is_all_han(text: str) -> bool:
+    return _HAN_RUN.fullmatch(text) is not None
+
+
 def is_chinese(sentence: str) -> bool:
     """False for Japanese and Korean, but true for Chinese that quotes a word of either."""
-    han = sum(map(len, _HAN_RUN.findall(sentence)))
-    return han > 8 * len(_KANA_OR_HANGUL.findall(sentence))
+    return len(han_of(sentence)) > 8 * len(_KANA_OR_HANGUL.findall(sentence))
 
 
 @cache
@@ -46,8 +54,10 @@ def _is_simplified_only(char: str) -> bool:
     return _convert(char, "s2t") != char and not char.encode("big5", errors="ignore")
 
 
-def is_traditional(text: str) -> bool:
-    return sum(map(is_traditional_only, text)) > sum(map(_is_simplified_only, text))
+def traditional_lead(text: str) -> int:
+    """Above zero for traditional script, below for simplified, zero if the text could be either."""
+    counts = Counter(han_of(text))
+    return sum(n * (is_traditional_only(char) - _is_simplified_only(char)) for char, n in counts.items())
 
 
 def to_simplified(text: str) -> str:

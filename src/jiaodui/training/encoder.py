@@ -63,9 +63,7 @@ class Layer(nn.Module):
             slots = present.flatten().nonzero().squeeze(1)
             padded = projected.new_zeros(present.numel(), projected.shape[1]).index_copy(0, slots, projected)
             padded = padded.unflatten(0, present.shape)
-        query, key, value = (
-            part.unflatten(2, (self.heads, -1)).transpose(1, 2) for part in padded.chunk(3, dim=2)
-        )
+        query, key, value = (part.unflatten(2, (self.heads, -1)).transpose(1, 2) for part in padded.chunk(3, dim=2))
         attended = functional.scaled_dot_product_attention(
             query,
             key,

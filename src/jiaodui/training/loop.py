@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.reports.progress import progress_bar, say
-from jiaodui.text.files import replacing
+from jiaodui.text.saving import replacing
 from jiaodui.training.curves import write_curves
 from jiaodui.training.recipe import Schedule
 

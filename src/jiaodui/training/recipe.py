@@ -86,7 +86,6 @@ class RankerRecipe(Recipe):
     examples: list[Source] = Field(min_length=1)
     known_errors: list[Source] = []
     corpus: list[Source] = Field(min_length=1)
-    word_list: Path | None = None
     documents: list[Source] = Field(min_length=1)
     normal_false_alarms: Share = 0.02
     low_precision: Share = 0.75

@@ -12,6 +12,11 @@ from jiaodui.training.recipe import Source
 _SHARED_RUN = 12
 
 
+def content_place(pair: Pair) -> float:
+    """From 0 to 1. A sentence keeps its side of a split when its file is reordered or repeats it."""
+    return zlib.crc32(pair.target.encode()) / 2**32
+
+
 def read_source(source: Source, data: Path) -> list[Pair]:
     """Its pairs of equal length. A line of clean text is a pair with itself."""
     path = data / source.path
@@ -24,8 +29,7 @@ def read_source(source: Source, data: Path) -> list[Pair]:
     if source.corrected:
         pairs = [Pair(pair.target, pair.target) for pair in pairs]
     low, high = source.part
-    # By content, so that a sentence keeps its side of a split when the file is reordered or repeats it.
-    chosen = [p for p in pairs if p.aligned and low <= zlib.crc32(p.target.encode()) / 2**32 < high]
+    chosen = [pair for pair in pairs if pair.aligned and low <= content_place(pair) < high]
     if not chosen:
         raise JiaoduiError(f"{path}: no sentence pair of equal length in part {list(source.part)}")
     return chosen

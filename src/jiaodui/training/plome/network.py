@@ -59,9 +59,7 @@ class Plome(nn.Module):
     outputs: Tensor
     _folded: Tensor | None
 
-    def __init__(
-        self, vocabulary: Vocabulary, shape: EncoderShape, settings: Network, dropout: float = 0.0
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, shape: EncoderShape, settings: Network, dropout: float = 0.0) -> None:
         super().__init__()
         self.vocabulary, self.encoder_shape, self.settings = vocabulary, shape, settings
         width = shape.hidden_size

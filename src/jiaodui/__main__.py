@@ -1,0 +1,3 @@
+from jiaodui.cli import main
+
+main()

@@ -1,0 +1,115 @@
+"""The user's own words: forms to replace, terms to protect, and near-misses of those terms."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from jiaodui.checkers.lexicon import Lexicon
+from jiaodui.errors import JiaoduiError
+from jiaodui.hanzi.glyphs import all_glyphs
+from jiaodui.hanzi.similarity import LOOK_ALIKE, Similarity, Sound
+from jiaodui.text.edit import Edit, Spans
+from jiaodui.text.language import Language
+from jiaodui.text.script import is_all_han
+
+_NEAR_MISS_CONFIDENCE = 0.9
+_MESSAGES = {
+    "en": ("the glossary gives this form", "nearly the glossary's term {}"),
+    "zh": ("词表规定的写法", "与词表中的“{}”相近"),
+}
+
+
+class Matches(NamedTuple):
+    edits: list[Edit]
+    protected: list[tuple[int, int]]
+    """Spans that no other checker may change."""
+
+
+class Glossary:
+    def __init__(self, entries: Mapping[str, str]) -> None:
+        for wrong, right in entries.items():
+            if not (isinstance(wrong, str) and isinstance(right, str) and wrong.strip()):
+                raise JiaoduiError(f"a glossary maps text to text, not {wrong!r} to {right!r}")
+            if not (wrong + right).isprintable():
+                raise JiaoduiError(f"the glossary entry {wrong!r} {right!r} holds a control character")
+        self.entries = dict(entries)
+        # Right forms are matched too: one that holds its wrong form must not be replaced again.
+        self._forms = {right: right for right in entries.values() if right} | self.entries
+        self._matcher = AhoCorasick(self._forms, implementation=Implementation.ContiguousNFA)
+        # With one character wrong, either a term's first half or its second is whole.
+        self._by_half: dict[str, list[str]] = defaultdict(list)
+        for term, right in entries.items():
+            if term == right and len(term) > 1 and not term.isascii():
+                self._by_half[term[: len(term) // 2]].append(term)
+                self._by_half[term[len(term) // 2 :]].append(term)
+        self._halves = AhoCorasick(self._by_half, implementation=Implementation.ContiguousNFA)
+
+    def match(self, text: str, lexicon: Lexicon, language: Language) -> Matches:
+        matches = Matches([], [])
+        if not self._forms:
+            return matches
+        found = self._matcher.find_matches_as_indexes(text, overlapping=True)
+        whole = sorted((start, -end) for _, start, end in found if not _inside_latin_word(text, start, end))
+        # A wrong form may also begin before a protected term and run into it.
+        terms = Spans((a, -b) for a, b in whole if self.entries.get(text[a:-b]) == text[a:-b])
+        done = 0
+        for start, end in ((start, -end) for start, end in whole):
+            form = text[start:end]
+            if self._forms[form] == form:
+                matches.protected.append((start, end))
+                done = max(done, end)
+            elif start >= done and not terms.touch(end, end):
+                matches.edits.append(
+                    Edit(start, end, form, self._forms[form], "glossary", 1.0, (), _MESSAGES[language][0])
+                )
+                done = end
+        taken = Spans(matches.protected + [(edit.start, edit.end) for edit in matches.edits])
+        done = 0
+        for start, term, offset in sorted(self._near_misses(text, lexicon), key=lambda m: (m[0], -len(m[1]), m[1])):
+            if start >= done and not taken.touch(offset, offset + 1):
+                message, meant = _MESSAGES[language][1].format(term), term[offset - start]
+                matches.edits.append(
+                    Edit(offset, offset + 1, text[offset], meant, "glossary", _NEAR_MISS_CONFIDENCE, (), message)
+                )
+                done = start + len(term)
+                matches.protected.append((start, done))
+        return matches
+
+    def _near_misses(self, text: str, lexicon: Lexicon) -> Iterator[tuple[int, str, int]]:
+        """Where each starts, the term, and where its one wrong character stands."""
+        for _, left, right in self._halves.find_matches_as_indexes(text, overlapping=True):
+            half = text[left:right]
+            for term in self._by_half[half]:
+                for start in {left, right - len(term)}:
+                    typed = text[max(start, 0) : start + len(term)]
+                    if len(typed) == len(term) and sum(map(str.__ne__, typed, term)) == 1:
+                        offset = start + list(map(str.__ne__, typed, term)).index(True)
+                        alike = _are_alike(text[offset], term[offset - start], strictly=len(term) == 2)
+                        if alike and not _is_ordinary(text, start, start + len(term), offset, lexicon):
+                            yield start, term, offset
+
+
+def _inside_latin_word(text: str, start: int, end: int) -> bool:
+    edges = (text[max(0, start - 1) : start + 1], text[end - 1 : end + 1])
+    return any(len(edge) == 2 and edge.isascii() and edge.isalnum() for edge in edges)
+
+
+def _are_alike(typed: str, meant: str, *, strictly: bool) -> bool:
+    glyphs = all_glyphs()
+    if typed not in glyphs or meant not in glyphs:
+        return False
+    sound, shape, _ = Similarity([glyphs[meant]]).compare(glyphs[typed])
+    if strictly:
+        return bool(sound[0] <= Sound.SAME_SYLLABLE or shape[0] >= LOOK_ALIKE + 0.1)
+    return bool(sound[0] <= Sound.SLURRED or shape[0] >= LOOK_ALIKE)
+
+
+def _is_ordinary(text: str, start: int, end: int, offset: int, lexicon: Lexicon) -> bool:
+    """Whether the text reads well as it stands: protecting 衣见钟情 must not spoil 一见钟情."""
+    if lexicon.is_word(text[start:end]) or any(a < start or b > end for a, b in lexicon.words_over(text, offset)):
+        return True
+    size = min(3, end - start)
+    runs = (text[i : i + size] for i in range(max(start, offset - size + 1), min(offset, end - size) + 1))
+    return all(is_all_han(run) and lexicon.is_usual(run) for run in runs)

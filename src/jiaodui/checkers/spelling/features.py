@@ -1,0 +1,113 @@
+"""Everything that the ranker knows about a candidate.
+
+A stored ranker names the features that it takes, so features may be added but never changed.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from jiaodui.checkers.spelling.counts import Counts
+from jiaodui.checkers.spelling.evidence import Candidate
+from jiaodui.hanzi.surnames import SURNAMES
+from jiaodui.runtime.vocabulary import Vocabulary
+from jiaodui.text.script import has_han
+
+Features = dict[str, float]
+
+LONGEST_WORD = 4
+_LOG_WORD_TOTAL = math.log(60e6)
+# Characters that are confused by grammar or by gender, not by a slip of the hand.
+_SPECIAL = "的地得他她它"
+
+
+def describe(
+    sentence: str, candidates: Sequence[Candidate], vocabulary: Vocabulary, counts: Mapping[str, Counts]
+) -> list[Features]:
+    if not candidates:
+        return []
+    style = {
+        "length": len(sentence),
+        "commonness": sum(counts["runs"].logs(sentence)) / len(sentence),
+        "personal": sum(map(sentence.count, "我你您他她")) / len(sentence),
+    }
+    rows = [style | c.evidence | _pair_features(c, vocabulary, counts) | _usage_features(c, counts) for c in candidates]
+    for row in rows:
+        row["support"] = row["first_gain"] + 0.5 * (row["masked_gain"] + row["prior"])
+    for candidate, row in zip(candidates, rows, strict=True):
+        for name, distances in (("lead_here", (0,)), ("lead_nearby", (1, 2))):
+            rivals = (
+                other["support"]
+                for rival, other in zip(candidates, rows, strict=True)
+                if rival is not candidate and abs(rival.offset - candidate.offset) in distances
+            )
+            row[name] = row["support"] - max(rivals, default=-15.0)
+        around = slice(max(0, candidate.offset - 1), candidate.offset + 2)
+        row["beside_correction"] = candidate.context[around] != sentence[around]
+    return rows
+
+
+def _pair_features(candidate: Candidate, vocabulary: Vocabulary, counts: Mapping[str, Counts]) -> Features:
+    offset, meant, context, _ = candidate
+    typed, column = context[offset], vocabulary.columns[meant]
+    likeness = vocabulary.similarity.compare(vocabulary.glyphs[typed])
+    typed_count, meant_count = counts["runs"].logs([typed, meant])
+    slips = counts["slips"].logs([typed + meant, meant + typed, f"{typed}*", f"*{meant}"])
+    return {
+        "sound": int(likeness.sound[column]),
+        "shape": float(likeness.shape[column]),
+        "typed_count": typed_count,
+        "meant_count": meant_count,
+        "slip_count": slips[0],
+        "reverse_slip_count": slips[1],
+        "typed_slip_rate": slips[2] - typed_count,
+        "meant_slip_rate": slips[3] - meant_count,
+        "typed_special": _SPECIAL.find(typed),
+        "meant_special": _SPECIAL.find(meant),
+        "typed_repeats": context.count(typed) - 1,
+        "meant_repeats": context.count(meant),
+        "after_surname": _surname_distance(context, offset),
+        "han_before": has_han(context[max(0, offset - 1) : offset]),
+        "han_after": has_han(context[offset + 1 : offset + 2]),
+    }
+
+
+def _surname_distance(text: str, offset: int) -> int:
+    return next((back for back in (1, 2) if offset >= back and text[offset - back] in SURNAMES), 0)
+
+
+def _usage_features(candidate: Candidate, counts: Mapping[str, Counts]) -> Features:
+    offset, meant, context, _ = candidate
+    before = context[max(0, offset - LONGEST_WORD) : offset].rjust(LONGEST_WORD)
+    after = context[offset + 1 : offset + 1 + LONGEST_WORD].ljust(LONGEST_WORD)
+    as_typed, as_meant = (_usage(before + char + after, counts) for char in (context[offset], meant))
+    features = {f"{name}_gain": as_meant[name] - as_typed[name] for name in as_typed}
+    for side, char, usage in (("typed", context[offset], as_typed), ("meant", meant, as_meant)):
+        features |= {f"{side}_{name}": value for name, value in usage.items() if name != "segmentation"}
+        repeats = max(context.count(before[-1] + char), context.count(char + after[0]))
+        features[f"{side}_pair_repeats"] = repeats
+    return features
+
+
+def _usage(window: str, counts: Mapping[str, Counts]) -> Features:
+    """How usual the middle character of `window` is in its place."""
+    middle = LONGEST_WORD
+    spans = [(a, b) for b in range(1, len(window) + 1) for a in range(max(0, b - LONGEST_WORD), b)]
+    words = dict(zip(spans, counts["words"].logs(window[a:b] for a, b in spans), strict=True))
+    best = [0.0] + [-math.inf] * len(window)
+    for (start, end), count in words.items():
+        if count or end - start == 1:
+            best[end] = max(best[end], best[start] + count - _LOG_WORD_TOTAL)
+    formed = {(a, b): count for (a, b), count in words.items() if count and a <= middle < b and b - a > 1}
+    pairs, triples = (
+        counts["runs"].logs(window[start : start + size] for start in range(middle - size + 1, middle + 1))
+        for size in (2, 3)
+    )
+    return {
+        "segmentation": best[-1],
+        "word_count": max(formed.values(), default=0),
+        "word_length": max((end - start for start, end in formed), default=1),
+        "pair_most": max(pairs),
+        "pair_least": min(pairs),
+        "triple_most": max(triples),
+        "triple_sum": sum(triples),
+    }

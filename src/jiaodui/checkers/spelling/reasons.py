@@ -1,0 +1,39 @@
+"""Says why a character is thought to be a slip for another."""
+
+from jiaodui.hanzi.glyphs import Glyph
+from jiaodui.hanzi.similarity import LOOK_ALIKE, Similarity, Sound
+from jiaodui.text.language import Language
+
+_WORDING = {
+    "en": {
+        "same": "same sound ({typed})",
+        "near": "similar sound ({typed}, {meant})",
+        "shape": "similar shape",
+        "context": "does not fit the context",
+        "particle": "的 comes before a noun, 地 before a verb, 得 before a complement",
+        "and": ", ",
+    },
+    "zh": {
+        "same": "同音（{typed}）",
+        "near": "音近（{typed}、{meant}）",
+        "shape": "形近",
+        "context": "与上下文不符",
+        "particle": "名词前用“的”，动词前用“地”，补语前用“得”",
+        "and": "，",
+    },
+}
+
+
+def explain(typed: Glyph, meant: Glyph, language: Language) -> str:
+    wording = _WORDING[language]
+    if {typed.char, meant.char} <= set("的地得"):
+        return f"{wording['same'].format(typed='de')}{'：' if language == 'zh' else ': '}{wording['particle']}"
+    sound, shape, _ = Similarity([meant]).compare(typed)
+    reasons = []
+    if shared := [syllable for syllable in typed.syllables if syllable in meant.syllables]:
+        reasons.append(wording["same"].format(typed=shared[0]))
+    elif sound[0] <= Sound.NEAR_OTHER_READING:
+        reasons.append(wording["near"].format(typed=typed.syllables[0], meant=meant.syllables[0]))
+    if shape[0] >= LOOK_ALIKE - 0.1:
+        reasons.append(wording["shape"])
+    return wording["and"].join(reasons).replace("v", "ü") or wording["context"]

@@ -1,0 +1,134 @@
+"""The commands and their flags."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from jiaodui.cli import options as o
+from jiaodui.errors import JiaoduiError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+@contextmanager
+def _needs_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise JiaoduiError(
+            f'this command needs the "{extra}" extra ({error.name} is missing): '
+            f'in a clone of jiaodui, run pip install ".[{extra}]"'
+        ) from None
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"jiaodui {version('jiaodui')}")
+        raise typer.Exit
+
+
+@app.callback()
+def jiaodui(
+    version: Annotated[bool, Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Proofread Chinese text and documents."""
+
+
+@app.command()
+def check(
+    paths: o.Paths,
+    format: Annotated[Literal["text", "json", "github", "sarif", "html"], Option(help="Of the report.")] = "text",
+    checks: o.Checks = None,
+    sensitivity: o.Sensitivity = None,
+    glossary: o.Glossary = None,
+    model: o.Model = None,
+    fast: o.Fast = None,
+    device: o.Device = None,
+    language: o.Language = None,
+    config: o.Config = None,
+    encoding: o.Encoding = None,
+    fields: o.Fields = None,
+    exclude: o.Exclude = None,
+    type: o.Type = None,
+) -> None:
+    """Report findings. Exits with 0 if there are none, 1 if there are, and 2 on a failure."""
+    given = dict(locals())
+    from jiaodui.cli.check import run_check
+    from jiaodui.cli.files import FileRun
+
+    raise typer.Exit(run_check(FileRun(given, "normal"), format))
+
+
+@app.command()
+def fix(
+    paths: o.Paths,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write here instead of in place.")] = None,
+    diff: Annotated[bool, Option("--diff", help="Show the changes, and write nothing.")] = False,
+    interactive: Annotated[bool, Option("--interactive", "-i", help="Ask about each finding.")] = False,
+    accept: Annotated[bool, Option("--accept", help="In Word files, change the text without tracking.")] = False,
+    checks: o.Checks = None,
+    sensitivity: o.Sensitivity = None,
+    glossary: o.Glossary = None,
+    model: o.Model = None,
+    fast: o.Fast = None,
+    device: o.Device = None,
+    language: o.Language = None,
+    config: o.Config = None,
+    encoding: o.Encoding = None,
+    fields: o.Fields = None,
+    exclude: o.Exclude = None,
+    type: o.Type = None,
+) -> None:
+    """Correct files in place; Word files get tracked changes.
+
+    Sensitivity is low where text is overwritten unseen, and normal where you review the changes.
+    """
+    given = dict(locals())
+    from jiaodui.cli.files import FileRun
+    from jiaodui.cli.fix import Fixing, run_fix
+
+    fixing = Fixing(output, diff, interactive, accept)
+    fixing.require_sense(paths)
+    raise typer.Exit(run_fix(FileRun(given, "low"), fixing))
+
+
+@app.command()
+def evaluate(
+    gold: Annotated[Path, Argument(help="TSV pairs, or SIGHAN's SGML or truth file.")],
+    metric: Annotated[Literal["spelling"], Option(help="The family of metrics.")] = "spelling",
+    hypothesis: Annotated[Path | None, Option(help="Score this output instead of the model.")] = None,
+    input: Annotated[Path | None, Option(help="SIGHAN's input file, for a truth file.")] = None,
+    format: Annotated[Literal["text", "json", "official"], Option(help="official is SIGHAN's report.")] = "text",
+    checks: o.Checks = None,
+    sensitivity: o.Sensitivity = None,
+    glossary: o.Glossary = None,
+    model: o.Model = None,
+    fast: o.Fast = None,
+    device: o.Device = None,
+    language: o.Language = None,
+) -> None:
+    """Score the model (at high sensitivity, unless told otherwise) or another system's output."""
+    given = dict(locals())
+    from jiaodui.cli.evaluate import run_evaluate
+    from jiaodui.settings import Settings
+
+    run_evaluate(gold, input, hypothesis, format, o.overrule(Settings(), given))
+
+
+@app.command()
+def train(
+    recipe: Annotated[Path, Argument(help="A recipe file; see recipes/.")],
+    data: Annotated[Path, Option(help="The folder that the recipe's data paths start from.")] = Path(),
+    output: Annotated[Path | None, Option("--output", "-o", help="Instead of the recipe's output.")] = None,
+) -> None:
+    """Train a model into a folder that --model loads. Run it again to resume."""
+    with _needs_extra("train"):
+        from jiaodui.training.run import train as run_recipe
+
+        run_recipe(recipe, data, output)

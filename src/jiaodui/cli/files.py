@@ -1,0 +1,95 @@
+"""Takes `check` and `fix` through their files: one that fails is named, and the rest go on."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from jiaodui.cli.options import overrule
+from jiaodui.documents.discovery import Rules, find_documents, is_ignored
+from jiaodui.documents.document import Document, Finding, ReadOptions
+from jiaodui.documents.findings import find_in
+from jiaodui.documents.formats import open_document
+from jiaodui.errors import JiaoduiError
+from jiaodui.proofreader import parts_of
+from jiaodui.reports.progress import progress_bar, say
+from jiaodui.reports.terminal import printable
+from jiaodui.settings import load_settings
+
+STANDARD = Path("-")
+
+
+class FileRun:
+    def __init__(self, given: dict[str, Any], sensitivity: str) -> None:
+        """`given` holds the command's arguments; `sensitivity` applies if they and the settings name none."""
+        settings, root = load_settings(Path.cwd(), given["config"])
+        self.settings = overrule(settings, given)
+        self.failed = False
+        self._extension = given["type"] and given["type"].lower().removeprefix(".")
+        self._options = ReadOptions(self.settings.encoding, self.settings.fields)
+        excluded = [Rules.of(root, settings.exclude), Rules.of(Path.cwd(), given["exclude"] or [])]
+        self.paths = self._expand(given["paths"], excluded)
+        if not self.paths and self.failed:
+            raise SystemExit(2)
+        self._pipeline, self.preferences = parts_of(self.settings.proofreader(sensitivity))
+        self._advance: Callable[[float], None] = lambda _: None
+
+    def _expand(self, named: list[Path], excluded: list[Rules]) -> list[Path]:
+        paths: dict[Path, Path] = {}
+        for path in named:
+            with self.guarding(path):
+                if path != STANDARD and path.is_dir():
+                    paths |= {found.resolve(): found for found in find_documents(path, excluded, self._fail)}
+                elif path == STANDARD or (path.stat() and not is_ignored(path, excluded)):
+                    paths[path.resolve()] = path
+        if not paths and not self.failed:
+            say("no documents found")
+        return list(paths.values())
+
+    def _fail(self, path: Path, error: Exception) -> None:
+        self.failed = True
+        say(printable(f"{path}: {getattr(error, 'strerror', None) or error}"))
+
+    @contextmanager
+    def guarding(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except (JiaoduiError, OSError) as error:
+            self._fail(path, error)
+
+    @contextmanager
+    def progress(self, *, shown: bool) -> Iterator[None]:
+        with progress_bar("checking", sum(map(_size, self.paths)), shown=shown) as self._advance:
+            yield
+
+    @contextmanager
+    def opened(self, path: Path) -> Iterator[Document]:
+        if path != STANDARD and path.is_file():
+            yield open_document(path, self._options, self._extension)
+            return
+        # A pipe can be read only once, and a document is read to check it and again to write it.
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = Path(scratch, path.name)
+            with copy.open("wb") as file, sys.stdin.buffer if path == STANDARD else path.open("rb") as pipe:
+                shutil.copyfileobj(pipe, file)
+            yield open_document(copy, self._options, self._extension)
+
+    def reopened(self, draft: Path, like: Path) -> Document:
+        return open_document(draft, self._options, self._extension or like.suffix.lower()[1:])
+
+    def findings(self, path: Path, document: Document, *, reviewed: bool = False) -> Iterator[Finding]:
+        """Changes that a person will review are looked for at normal sensitivity, unless one was named."""
+        preferences, size = self.preferences, _size(path)
+        if reviewed and not self.settings.sensitivity:
+            preferences = replace(preferences, sensitivity="normal")
+        return find_in(document, self._pipeline, preferences, lambda share: self._advance(share * size))
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path != STANDARD and path.is_file() else 1

@@ -1,0 +1,93 @@
+"""`jiaodui fix`."""
+
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from jiaodui.cli.files import STANDARD, FileRun
+from jiaodui.cli.review import Review
+from jiaodui.documents.document import Document, Finding
+from jiaodui.errors import JiaoduiError
+from jiaodui.reports.diff import unified_diff
+from jiaodui.reports.progress import say
+from jiaodui.reports.terminal import printable, summary
+from jiaodui.text.saving import replacing
+
+
+@dataclass(frozen=True)
+class Fixing:
+    output: Path | None
+    diff: bool
+    interactive: bool
+    accept: bool
+
+    def require_sense(self, paths: Sequence[Path]) -> None:
+        if self.output and (len(paths) > 1 or paths[0].is_dir()):
+            raise JiaoduiError("--output takes one input file")
+        if self.output and self.diff:
+            raise JiaoduiError("--diff writes no file, so it does not go with --output")
+        if self.interactive and STANDARD in paths:
+            raise JiaoduiError("--interactive reads your answers from standard input, so give it files")
+
+
+def run_fix(run: FileRun, fixing: Fixing) -> int:
+    review = Review() if fixing.interactive else None
+    with run.progress(shown=not review):
+        for path in run.paths:
+            if review and review.quit:
+                break
+            with run.guarding(path):
+                _fix_file(run, fixing, path, review)
+    return 2 if run.failed else 0
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path != STANDARD and path.is_file() else None
+
+
+def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -> None:
+    stamp = _stamp(path)
+    with run.opened(path) as document:
+        tracked = document.tracks_changes and not fixing.accept
+        findings = []
+        for finding in run.findings(path, document, reviewed=tracked or fixing.diff or fixing.interactive):
+            if finding.writable:
+                findings.append(finding)
+            else:
+                place = f"{path}:{finding.place.line}:{finding.place.column}"
+                say(printable(f"{place}: left for you, as it cannot be written here safely: {summary(finding)}"))
+        if review:
+            findings = review.choose(str(path), findings)
+        if _stamp(path) != stamp:
+            raise JiaoduiError("changed while it was being checked, so nothing was written; run again")
+        target = fixing.output or (path if stamp else STANDARD)
+        if fixing.diff:
+            _show_diff(run, path, document, findings)
+        elif target == STANDARD:
+            document.write(sys.stdout.buffer, findings, tracked=tracked)
+        elif findings or target != path:
+            _save(target, document, findings, tracked=tracked)
+            say(printable(f"{target}: {len(findings)} {'tracked' if tracked else 'fixed'}"))
+
+
+def _save(target: Path, document: Document, findings: list[Finding], *, tracked: bool) -> None:
+    try:
+        with replacing(target) as draft, draft.open("wb") as file:
+            document.write(file, findings, tracked=tracked)
+    except OSError as error:
+        raise JiaoduiError(f"could not write {target}: {error.strerror or error}") from None
+
+
+def _show_diff(run: FileRun, path: Path, document: Document, findings: list[Finding]) -> None:
+    if not findings:
+        return
+    old = document.lines()
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch, "draft")
+        with draft.open("wb") as file:
+            document.write(file, findings, tracked=False)
+        new = run.reopened(draft, path).lines()
+    for line in unified_diff(str(path), old, new):
+        sys.stdout.buffer.write(line.encode(errors="backslashreplace"))

@@ -1,0 +1,76 @@
+"""The interface that every format gives."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import BinaryIO, NamedTuple, Protocol
+
+from jiaodui.documents.prose import Change, Prose
+from jiaodui.text.edit import Edit
+
+CONTEXT_REACH = 40
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    encoding: str | None = None
+    fields: Sequence[str] = ()
+
+
+class Place(NamedTuple):
+    line: int
+    column: int
+    """Both from 1; a column counts code points."""
+    start: int
+    end: int
+    """In the decoded file or, in an Office file, in the paragraph or cell."""
+    before: str
+    marked: str
+    after: str
+    """These three show the place."""
+    where: str = ""
+    """In words, where line and column are not enough: `header1`, `Sheet1!B2`."""
+
+
+def excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """The text around a span, within its line."""
+    before = text[max(0, start - CONTEXT_REACH) : start].replace("\r", "\n").rpartition("\n")[2]
+    after = text[end : end + CONTEXT_REACH].replace("\r", "\n").partition("\n")[0]
+    return before, text[start:end], after
+
+
+class Finding(NamedTuple):
+    edit: Edit
+    place: Place
+    changes: list[Change]
+    alternatives: tuple["Finding", ...] = ()
+    """The same finding with each other replacement that can be written."""
+
+    @property
+    def writable(self) -> bool:
+        return all(change.new is not None for change in self.changes)
+
+
+class Part:
+    """A stretch of a document that is checked as one text."""
+
+    def __init__(self, prose: Prose, locate: Callable[[list[Change]], Place | None], share: float = 1.0) -> None:
+        """`locate` gives None where checking is switched off; `share` is this part's of the whole."""
+        self.text, self.share = prose.text(), share
+        self._prose, self._locate = prose, locate
+
+    def finding(self, edit: Edit) -> Finding | None:
+        changes = self._prose.changes(edit)
+        place = self._locate(changes) if changes else None
+        return Finding(edit, place, changes) if place else None
+
+
+class Document(Protocol):
+    tracks_changes: bool
+
+    def parts(self) -> Iterator[Part]: ...
+
+    def write(self, output: BinaryIO, findings: Iterable[Finding], *, tracked: bool) -> None:
+        """Writes the whole document with these findings, which come in reading order, put in."""
+
+    def lines(self) -> list[str]:
+        """The document as a diff shows it."""

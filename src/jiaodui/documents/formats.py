@@ -1,0 +1,69 @@
+"""Which format a file is in. A format's library is imported only when one of its files is opened."""
+
+from functools import partial
+from pathlib import Path
+
+from jiaodui.documents.document import Document, ReadOptions
+from jiaodui.documents.limits import STREAMED_BYTES, WHOLE_TEXT_BYTES
+from jiaodui.documents.textfile import TextFile
+from jiaodui.errors import JiaoduiError
+
+FORMATS = {
+    "txt": "plain", "text": "plain", "md": "markdown", "markdown": "markdown", "html": "html", "htm": "html",
+    "xhtml": "html", "docx": "word", "xlsx": "excel", "srt": "subtitles", "vtt": "subtitles", "ass": "subtitles",
+    "ssa": "subtitles", "csv": "csv", "tsv": "tsv", "jsonl": "jsonl", "ndjson": "jsonl",
+}  # fmt: skip
+_SAVE_AS = {
+    "pdf": ".docx or .txt", "doc": ".docx", "wps": ".docx", "rtf": ".docx", "odt": ".docx", "pages": ".docx",
+    "xls": ".xlsx", "et": ".xlsx", "ods": ".xlsx", "ppt": ".txt", "pptx": ".txt", "epub": ".html",
+}  # fmt: skip
+
+
+def extension_of(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
+def _format_of(path: Path, extension: str) -> str:
+    with path.open("rb") as file:
+        extension = "pdf" if file.read(5) == b"%PDF-" else extension
+    if extension in _SAVE_AS:
+        raise JiaoduiError(f"jiaodui does not read .{extension} files; save it as {_SAVE_AS[extension]}")
+    if extension and extension not in FORMATS:
+        raise JiaoduiError(f"jiaodui does not read .{extension} files; if it is plain text, add --type txt")
+    return FORMATS.get(extension, "plain")
+
+
+def open_document(path: Path, options: ReadOptions, extension: str | None = None) -> Document:
+    match _format_of(path, extension_of(path) if extension is None else extension):
+        case "word":
+            from jiaodui.documents.office.word import WordFile
+
+            return WordFile(path, options)
+        case "excel":
+            from jiaodui.documents.office.excel import ExcelFile
+
+            return ExcelFile(path, options)
+        case "markdown":
+            from jiaodui.documents.markdown import read_markdown
+
+            return TextFile(read_markdown, WHOLE_TEXT_BYTES, path, options)
+        case "html":
+            from jiaodui.documents.html import read_html
+
+            return TextFile(read_html, WHOLE_TEXT_BYTES, path, options)
+        case "subtitles":
+            from jiaodui.documents.subtitles import read_subtitles
+
+            return TextFile(read_subtitles, WHOLE_TEXT_BYTES, path, options)
+        case "csv" | "tsv" as name:
+            from jiaodui.documents.delimited import read_delimited
+
+            return TextFile(partial(read_delimited, "," if name == "csv" else "\t"), STREAMED_BYTES, path, options)
+        case "jsonl":
+            from jiaodui.documents.jsonlines import read_json_lines
+
+            return TextFile(read_json_lines, STREAMED_BYTES, path, options)
+        case _:
+            from jiaodui.documents.plain import read_plain
+
+            return TextFile(read_plain, STREAMED_BYTES, path, options)

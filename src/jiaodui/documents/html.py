@@ -1,0 +1,134 @@
+"""HTML: the text between tags."""
+
+import html
+import re
+from collections.abc import Iterator
+from html.parser import HTMLParser
+
+from jiaodui.documents import limits
+from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.prose import Escape
+from jiaodui.documents.textfile import Stretch, line_starts
+
+NOT_PROSE = {"code", "pre", "kbd", "samp", "var", "tt", "script", "style", "math", "svg", "textarea", "rt", "rp"}
+INLINE = {
+    "a", "abbr", "b", "bdi", "bdo", "big", "br", "cite", "data", "del", "dfn", "em", "font", "i", "ins", "label",
+    "mark", "q", "rb", "rp", "rt", "ruby", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr",
+}  # fmt: skip
+_OBJECTS = {"code", "kbd", "samp", "var", "tt", "math", "svg", "img", "input"}
+# These need no end tag, so they say nothing of depth.
+_UNCLOSED = {
+    "area", "base", "br", "col", "colgroup", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta", "option",
+    "p", "param", "rp", "rt", "source", "tbody", "td", "tfoot", "th", "thead", "tr", "track", "wbr",
+}  # fmt: skip
+_TEXT_PIECE = re.compile(
+    r"(?P<reference>&#?\w+;?)|(?P<wrap>[\r\n][ \t\r\n]*)"
+    r"|(?P<object>\{\{[^{}]*\}\}|\{%[^{}]*%\}|\$\$[^$]+\$\$|\\\([^\n]{1,500}?\\\)|\\\[[^\n]{1,500}?\\\])"
+    r"|[^&\r\n{$\\]+|.",
+    re.ASCII,
+)
+
+
+def _escape(text: str) -> str:
+    return html.escape(text, quote=False)
+
+
+class HtmlProse(HTMLParser):
+    """Adds the prose of pieces of HTML to a stretch. Markdown feeds it the pieces that it holds."""
+
+    def __init__(self, stretch: Stretch, escape: Escape = _escape) -> None:
+        super().__init__()
+        self._stretch, self._escape = stretch, escape
+        self._open: list[str] = []
+        self._hidden_from: int | None = None
+
+    @property
+    def hidden(self) -> bool:
+        return self._hidden_from is not None
+
+    def read(self, start: int, end: int) -> None:
+        self.reset()
+        self._piece = self._stretch.source[start:end]
+        self._start = start
+        # The parser counts only LF as a line end.
+        self._lines = line_starts(self._piece.replace("\r", " "))
+        self._text_from: int | None = None
+        self.feed(self._piece)
+        self.close()
+        self._end_text(len(self._piece))
+
+    def _here(self) -> int:
+        line, column = self.getpos()
+        return self._lines[line - 1] + column
+
+    def _end_text(self, end: int | None = None) -> None:
+        """Text is taken from the source, since the parser hands it over with its references resolved."""
+        if self._text_from is None:
+            return
+        prose = self._stretch.prose
+        for piece in _TEXT_PIECE.finditer(self._piece, self._text_from, self._here() if end is None else end):
+            start, stop = self._start + piece.start(), self._start + piece.end()
+            if piece.lastgroup == "reference" and len(meaning := html.unescape(piece[0])) == 1:
+                prose.add(meaning, start, end=stop, escape=self._escape)
+            elif piece.lastgroup == "object":
+                prose.add_object()
+            elif piece.lastgroup == "wrap":
+                prose.add_line_break()
+            else:
+                prose.add(piece[0], start, escape=self._escape)
+        self._text_from = None
+
+    def handle_data(self, data: str) -> None:
+        if self._text_from is None and not self.hidden:
+            self._text_from = self._here()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._mark(tag)
+        attributes = dict(attrs)
+        foreign = (attributes.get("lang") or "").startswith(("ja", "ko"))
+        hides = tag in NOT_PROSE or foreign or attributes.get("spellcheck") == "false"
+        if tag not in _UNCLOSED or (hides and tag in ("p", "li", "td", "rt", "rp")):
+            if hides and not self.hidden:
+                self._hidden_from = len(self._open)
+            self._open.append(tag)
+            limits.require_depth(len(self._open))
+
+    def handle_endtag(self, tag: str) -> None:
+        self._mark(tag, ending=True)
+        if tag in self._open:
+            del self._open[len(self._open) - 1 - self._open[::-1].index(tag) :]
+        if self._hidden_from is not None and len(self._open) <= self._hidden_from:
+            self._hidden_from = None
+
+    def _mark(self, tag: str, *, ending: bool = False) -> None:
+        self._end_text()
+        if self.hidden or tag in INLINE:
+            return
+        if tag not in _OBJECTS:
+            self._stretch.prose.end_paragraph()
+        elif not ending:
+            self._stretch.prose.add_object()
+
+    def handle_comment(self, data: str) -> None:
+        self._end_text()
+        start = self._start + self._here()
+        self._stretch.comments.append((start, min(start + len(f"<!--{data}-->"), self._start + len(self._piece))))
+
+    def handle_decl(self, decl: str) -> None:
+        self._end_text()
+
+    def handle_pi(self, data: str) -> None:
+        self._end_text()
+
+    def unknown_decl(self, data: str) -> None:
+        self._end_text()
+
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        # Older Pythons fail an assertion on a `<![` that they do not know; browsers read a comment.
+        return self.parse_bogus_comment(i)
+
+
+def read_html(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
+    stretch = Stretch("".join(lines))
+    HtmlProse(stretch).read(0, len(stretch.source))
+    return [stretch]

@@ -1,0 +1,1 @@
+"""Word and Excel files, edited in their XML so that nothing else in them is lost."""

@@ -1,0 +1,104 @@
+"""The prose of a document, with the way back from each character to where it is stored."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from jiaodui.text.edit import Edit
+
+Escape = Callable[[str], str | None]
+"""New text as its format writes it, or None if it cannot stand there safely."""
+
+_OBJECT = "\ufffc"
+
+
+def verbatim(text: str) -> str:
+    return text
+
+
+class Change(NamedTuple):
+    """An edit, or a part of one, in terms of the stored text."""
+
+    owner: Any
+    """What holds the text, where a format has several holders: an XML element, a column's name."""
+    start: int
+    end: int
+    new: str | None
+    """None if it cannot be written."""
+
+
+class _Piece(NamedTuple):
+    length: int
+    start: int | None
+    stored_length: int
+    owner: Any
+    escape: Escape
+
+
+class Prose:
+    """Built piece by piece, in reading order."""
+
+    def __init__(self) -> None:
+        self._texts: list[str] = []
+        self._pieces: list[_Piece] = []
+        self._offsets: list[int] = []
+        self._length = 0
+
+    def add(
+        self, text: str, start: int, *, end: int | None = None, owner: Any = None, escape: Escape = verbatim
+    ) -> None:
+        """Text that may be corrected. Give `end` for one character stored as several, like `&amp;`."""
+        self._append(text, _Piece(len(text), start, len(text) if end is None else end - start, owner, escape))
+
+    def add_fixed(self, text: str) -> None:
+        """Text that is read for its context and never changed."""
+        self._append(text, _Piece(len(text), None, 0, None, verbatim))
+
+    def add_object(self) -> None:
+        """Stands for code, a formula or a picture, so that the words on its two sides stay apart."""
+        self.add_fixed(_OBJECT)
+
+    def add_line_break(self) -> None:
+        """A break inside a sentence: it parts Latin words, and Chinese ones not at all."""
+        if self._texts and self._texts[-1][-1].isascii():
+            self.add_fixed(" ")
+
+    def end_paragraph(self) -> None:
+        if self._texts and self._texts[-1] != "\n":
+            self.add_fixed("\n")
+
+    def _append(self, text: str, piece: _Piece) -> None:
+        if text:
+            self._texts.append(text)
+            self._pieces.append(piece)
+            self._offsets.append(self._length)
+            self._length += len(text)
+
+    def text(self) -> str:
+        return "".join(self._texts)
+
+    def changes(self, edit: Edit) -> list[Change]:
+        """Empty if the edit touches fixed text. Characters that stay keep their own formatting."""
+        changes: list[Change] = []
+        for offset, new in _by_character(edit):
+            index = bisect_right(self._offsets, offset) - 1
+            length, start, stored_length, owner, escape = self._pieces[index]
+            if start is None:
+                return []
+            width = stored_length // length
+            start += (offset - self._offsets[index]) * width
+            written = escape(new)
+            if changes and (last := changes[-1]).owner is owner and last.end == start:
+                joined = None if last.new is None or written is None else last.new + written
+                changes[-1] = Change(owner, last.start, start + width, joined)
+            else:
+                changes.append(Change(owner, start, start + width, written))
+        return changes
+
+
+def _by_character(edit: Edit) -> list[tuple[int, str]]:
+    """The offset of each character that the edit changes, and what takes its place."""
+    old, new = edit.original, edit.replacement
+    if len(old) == len(new):
+        return [(edit.start + i, b) for i, (a, b) in enumerate(zip(old, new, strict=True)) if a != b]
+    return [(edit.start + i, "" if i else new) for i in range(len(old))]

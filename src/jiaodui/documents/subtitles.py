@@ -1,0 +1,61 @@
+"""Subtitles: SRT, WebVTT and ASS."""
+
+import re
+from collections.abc import Iterator
+
+import pysubs2
+
+from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.prose import Prose
+from jiaodui.documents.textfile import Stretch
+from jiaodui.errors import JiaoduiError
+
+# pysubs2 keeps no positions and rewrites the text of SRT and WebVTT, so cues are found in the source.
+_CUE = re.compile(r"^[ \t]*[\d:.,]+[ \t]*-->[^\n]*\n((?:(?![\d:.,]+[ \t]*-->)[^\S\n]*\S[^\n]*\n?)*)", re.MULTILINE)
+_EVENT = re.compile(r"^[ \t]*(?:Dialogue|Comment):[^\n]*", re.MULTILINE)
+_NOTE = re.compile(r"^(?:NOTE|Comment:|;)[^\n]*|\{[^{}\n]*\}", re.MULTILINE)
+_PIECE = re.compile(
+    r"(?P<style><rt>[^<]*</rt>|<[^<>\n]*>|\{[^{}\n]*\})|(?P<speaker>(?:\s*\n|\\[Nn])(?=[-－—]))"
+    r"|(?P<wrap> ?\n|\\[Nn])|(?P<sign>&\w+;|\\h)|[^<{\\&\n ]+|."
+)
+
+
+def _escape(text: str) -> str | None:
+    return None if re.search(r"[<>{}\\&]", text) else text
+
+
+def _add_cue(prose: Prose, source: str, start: int, end: int) -> None:
+    for piece in _PIECE.finditer(source, start, end):
+        if piece.lastgroup is None:
+            prose.add(piece[0], piece.start(), escape=_escape)
+        elif piece.lastgroup == "wrap":
+            prose.add_line_break()
+        elif piece.lastgroup == "speaker":
+            prose.end_paragraph()
+        elif piece.lastgroup == "sign":
+            prose.add_fixed(" ")
+    prose.end_paragraph()
+
+
+def read_subtitles(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
+    stretch = Stretch("".join(lines))
+    # One kind of line end, at the same offsets.
+    source = stretch.source.replace("\r\n", " \n").replace("\r", "\n")
+    if not source.strip():
+        return [stretch]
+    try:
+        parsed = pysubs2.SSAFile.from_string(source)
+    except (pysubs2.Pysubs2Error, ValueError, KeyError, IndexError) as error:
+        raise JiaoduiError(f"not SRT, WebVTT or ASS subtitles ({error})") from None
+    stretch.comments = [match.span() for match in _NOTE.finditer(source)]
+    if parsed.format in ("ass", "ssa"):
+        for event, line in zip(parsed.events, _EVENT.finditer(source), strict=False):
+            if event.is_text and line[0].rstrip().endswith(event.text):
+                end = line.start() + len(line[0].rstrip())
+                _add_cue(stretch.prose, source, end - len(event.text), end)
+    elif parsed.format in ("srt", "vtt"):
+        for cue in _CUE.finditer(source):
+            _add_cue(stretch.prose, source, *cue.span(1))
+    else:
+        raise JiaoduiError(f"holds {parsed.format} subtitles, not SRT, WebVTT or ASS")
+    return [stretch]

@@ -1,0 +1,113 @@
+"""Text to sentences to checkers to one list of edits. Every front end runs this."""
+
+import hashlib
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from jiaodui.checkers.glossary import Glossary
+from jiaodui.checkers.lexicon import Lexicon
+from jiaodui.checkers.own_terms import without_own_terms
+from jiaodui.checkers.spelling.checker import SpellingChecker
+from jiaodui.checkers.spelling.counts import read_counts
+from jiaodui.checkers.traditional import check_as_simplified
+from jiaodui.runtime.folder import COUNTS, ModelFolder
+from jiaodui.runtime.workers import map_in_order
+from jiaodui.text.addresses import find_addresses
+from jiaodui.text.edit import Edit, Report, Spans, settle, shifted
+from jiaodui.text.language import Language
+from jiaodui.text.script import is_chinese, traditional_lead
+from jiaodui.text.sentences import split_sentences
+
+_REMEMBERED_SENTENCES = 20_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """What may differ between callers who share one loaded model."""
+
+    sensitivity: str = "normal"
+    language: Language = "en"
+    glossary: Glossary = field(default_factory=lambda: Glossary({}))
+
+
+class _Job(NamedTuple):
+    """A sentence to check or, with `sentence` empty, the end of `text`."""
+
+    text: str
+    offset: int
+    sentence: str = ""
+    traditional: bool = False
+
+
+class Pipeline:
+    def __init__(self, model: Path, checks: Collection[str], *, fast: bool = False) -> None:
+        folder = ModelFolder(model)
+        counts = read_counts(model / COUNTS) if COUNTS in folder.manifest.files else {}
+        self.lexicon = Lexicon(counts)
+        self._believes_terms = bool(counts)
+        self._spelling = SpellingChecker(folder, counts, fast=fast) if "spelling" in checks else None
+        # Keyed by digest, so that no sentence is kept.
+        self._remembered: OrderedDict[bytes, list[Edit]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def check(self, text: str, preferences: Preferences) -> Report:
+        return next(self.check_many([text], preferences))
+
+    def check_many(
+        self, texts: Iterable[str], preferences: Preferences, advance: Callable[[int], object] = int
+    ) -> Iterator[Report]:
+        """`advance` is told of each further stretch of characters that is done."""
+        jobs = (job for text in texts for job in self._jobs(text))
+        edits: list[Edit] = []
+        reached = 0
+        for job, found in map_in_order(lambda job: (job, self._check_sentence(job, preferences)), jobs):
+            edits += [shifted(edit, job.offset) for edit in found]
+            advance(job.offset - reached)
+            reached = job.offset
+            if not job.sentence:
+                yield self._finish(job.text, edits, preferences)
+                edits, reached = [], 0
+
+    def _jobs(self, text: str) -> Iterator[_Job]:
+        if not isinstance(text, str):
+            raise TypeError(f"a text must be a str, not {type(text).__name__}")
+        if self._spelling:
+            overall = traditional_lead(text)
+            for offset, sentence in split_sentences(text, self._spelling.longest):
+                if is_chinese(sentence):
+                    yield _Job(text, offset, sentence, (traditional_lead(sentence) or overall) > 0)
+        yield _Job(text, len(text))
+
+    def _check_sentence(self, job: _Job, preferences: Preferences) -> list[Edit]:
+        if not (self._spelling and job.sentence):
+            return []
+        key = hashlib.blake2b(ascii((job.sentence, job.traditional, preferences.language)).encode()).digest()
+        with self._lock:
+            edits = self._remembered.pop(key, None)
+        if edits is None:
+            check = partial(self._spelling.check, language=preferences.language)
+            converted = job.traditional and self._spelling.simplified_only
+            edits = check_as_simplified(check, job.sentence) if converted else check(job.sentence)
+        with self._lock:
+            self._remembered[key] = edits
+            if len(self._remembered) > _REMEMBERED_SENTENCES:
+                self._remembered.popitem(last=False)
+        threshold = self._spelling.thresholds[preferences.sensitivity]
+        return [edit for edit in edits if edit.confidence >= threshold]
+
+    def _finish(self, text: str, edits: list[Edit], preferences: Preferences) -> Report:
+        # Half of a surrogate pair has no UTF-8 form for the matcher to read.
+        readable = _SURROGATE.sub("\0", text)
+        own_edits, protected = preferences.glossary.match(readable, self.lexicon, preferences.language)
+        if self._believes_terms:
+            edits = without_own_terms(readable, edits, self.lexicon)
+        kept, addresses = Spans(protected), Spans(find_addresses(text))
+        settled = settle(own_edits, (edit for edit in edits if not kept.touch(edit.start, edit.end)))
+        return Report(text, [edit for edit in settled if not addresses.touch(edit.start, edit.end)])

@@ -1,0 +1,16 @@
+"""Finds web and mail addresses, which may hold Chinese and must never be corrected."""
+
+import re
+
+from jiaodui.text.script import HAN
+
+# Chinese straight after a host's name is prose again; within a path it belongs to the address.
+_ADDRESS = re.compile(
+    rf"(?:(?:https?|ftp|file)://|www\.)(?:[{HAN}]{{1,63}}\.)?[\w.:@-]*+(?:[/?#][!-~{HAN}]*+)?"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]++\.[\w.-]++",
+    re.ASCII,
+)
+
+
+def find_addresses(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _ADDRESS.finditer(text)]
