@@ -5,7 +5,7 @@ import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from jiaodui.checkers.traditional import check_as_simplified
 from jiaodui.runtime.folder import COUNTS, ModelFolder
 from jiaodui.runtime.workers import map_in_order
 from jiaodui.text.addresses import find_addresses
-from jiaodui.text.edit import Edit, Report, Spans, settle, shifted
+from jiaodui.text.edit import Edit, Proposals, Report, settle, shifted
 from jiaodui.text.language import Language
 from jiaodui.text.script import is_chinese, traditional_lead
 from jiaodui.text.sentences import split_sentences
@@ -34,7 +34,8 @@ class Preferences:
 
     sensitivity: str = "normal"
     language: Language = "en"
-    glossary: Glossary = field(default_factory=lambda: Glossary({}))
+    glossaries: tuple[Glossary, ...] = ()
+    """Where two disagree, the earlier one holds."""
 
 
 class _Job(NamedTuple):
@@ -105,9 +106,7 @@ class Pipeline:
     def _finish(self, text: str, edits: list[Edit], preferences: Preferences) -> Report:
         # Half of a surrogate pair has no UTF-8 form for the matcher to read.
         readable = _SURROGATE.sub("\0", text)
-        own_edits, protected = preferences.glossary.match(readable, self.lexicon, preferences.language)
         if self._believes_terms:
             edits = without_own_terms(readable, edits, self.lexicon)
-        kept, addresses = Spans(protected), Spans(find_addresses(text))
-        settled = settle(own_edits, (edit for edit in edits if not kept.touch(edit.start, edit.end)))
-        return Report(text, [edit for edit in settled if not addresses.touch(edit.start, edit.end)])
+        own = [glossary.match(readable, self.lexicon, preferences.language) for glossary in preferences.glossaries]
+        return Report(text, settle(Proposals([], find_addresses(text)), *own, Proposals(edits, [])))

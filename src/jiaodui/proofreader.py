@@ -73,7 +73,7 @@ class Proofreader:
         _require("language", language, ("auto", "zh", "en"))
         entries = read_glossary(Path(glossary)) if isinstance(glossary, str | os.PathLike) else glossary or {}
         chinese = (language_of_locale() if language == "auto" else language) == "zh"
-        self._preferences = Preferences(sensitivity, "zh" if chinese else "en", Glossary(entries))
+        self._preferences = Preferences(sensitivity, "zh" if chinese else "en", (Glossary(entries),) if entries else ())
         self._pipeline = Pipeline(_one_folder(model), _runnable(checks), fast=fast)
 
     def check(self, text: str) -> Report:

@@ -11,6 +11,7 @@ from jiaodui.proofreader import Proofreader
 from jiaodui.text.files import read_text
 
 FORMAT_VERSION = 1
+USUAL_GLOSSARY = "jiaodui.glossary"
 
 
 class Settings(BaseModel):
@@ -54,9 +55,10 @@ def _table(path: Path) -> dict[str, Any] | None:
 
 def load_settings(start: Path, named: Path | None = None) -> tuple[Settings, Path]:
     """The `named` file's settings or else the nearest at or above `start`, and the folder that they are in."""
-    near = (folder / name for folder in (start, *start.parents) for name in ("jiaodui.toml", "pyproject.toml"))
+    names = ("jiaodui.toml", "pyproject.toml", USUAL_GLOSSARY)
+    near = (folder / name for folder in (start, *start.parents) for name in names)
     for path in [named] if named else filter(Path.is_file, near):
-        if (table := _table(path)) is None:
+        if (table := {} if path.name == USUAL_GLOSSARY else _table(path)) is None:
             continue
         if isinstance(table, dict) and isinstance(made := table.get("version"), int) and made > FORMAT_VERSION:
             raise JiaoduiError(f"{path}: written for a newer jiaodui; upgrade to read it")
@@ -66,6 +68,7 @@ def load_settings(start: Path, named: Path | None = None) -> tuple[Settings, Pat
             raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
         root = path.resolve().parent
         models = [settings.model] if isinstance(settings.model, Path) else settings.model
-        glossary = settings.glossary and root / settings.glossary
+        usual = root / USUAL_GLOSSARY
+        glossary = root / settings.glossary if settings.glossary else usual if usual.is_file() else None
         return settings.overruled(glossary=glossary, model=models and [root / model for model in models]), root
     return Settings(), start

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
@@ -10,7 +9,7 @@ from jiaodui.checkers.lexicon import Lexicon
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.glyphs import all_glyphs
 from jiaodui.hanzi.similarity import LOOK_ALIKE, Similarity, Sound
-from jiaodui.text.edit import Edit, Spans
+from jiaodui.text.edit import Edit, Proposals, Spans
 from jiaodui.text.language import Language
 from jiaodui.text.script import is_all_han
 
@@ -21,12 +20,6 @@ _MESSAGES = {
 }
 
 
-class Matches(NamedTuple):
-    edits: list[Edit]
-    protected: list[tuple[int, int]]
-    """Spans that no other checker may change."""
-
-
 class Glossary:
     def __init__(self, entries: Mapping[str, str]) -> None:
         for wrong, right in entries.items():
@@ -34,9 +27,9 @@ class Glossary:
                 raise JiaoduiError(f"a glossary maps text to text, not {wrong!r} to {right!r}")
             if not (wrong + right).isprintable():
                 raise JiaoduiError(f"the glossary entry {wrong!r} {right!r} holds a control character")
-        self.entries = dict(entries)
+        self._entries = dict(entries)
         # Right forms are matched too: one that holds its wrong form must not be replaced again.
-        self._forms = {right: right for right in entries.values() if right} | self.entries
+        self._forms = {right: right for right in entries.values() if right} | self._entries
         self._matcher = AhoCorasick(self._forms, implementation=Implementation.ContiguousNFA)
         # With one character wrong, either a term's first half or its second is whole.
         self._by_half: dict[str, list[str]] = defaultdict(list)
@@ -46,14 +39,12 @@ class Glossary:
                 self._by_half[term[len(term) // 2 :]].append(term)
         self._halves = AhoCorasick(self._by_half, implementation=Implementation.ContiguousNFA)
 
-    def match(self, text: str, lexicon: Lexicon, language: Language) -> Matches:
-        matches = Matches([], [])
-        if not self._forms:
-            return matches
+    def match(self, text: str, lexicon: Lexicon, language: Language) -> Proposals:
+        matches = Proposals([], [])
         found = self._matcher.find_matches_as_indexes(text, overlapping=True)
         whole = sorted((start, -end) for _, start, end in found if not _inside_latin_word(text, start, end))
         # A wrong form may also begin before a protected term and run into it.
-        terms = Spans((a, -b) for a, b in whole if self.entries.get(text[a:-b]) == text[a:-b])
+        terms = Spans((a, -b) for a, b in whole if self._entries.get(text[a:-b]) == text[a:-b])
         done = 0
         for start, end in ((start, -end) for start, end in whole):
             form = text[start:end]

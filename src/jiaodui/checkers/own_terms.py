@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from jiaodui.checkers.lexicon import Lexicon
 from jiaodui.checkers.spelling.features import LONGEST_WORD
 from jiaodui.text.edit import Edit
-from jiaodui.text.script import is_all_han
+from jiaodui.text.script import han_of, is_all_han
 
 _USES = 3
 
@@ -16,13 +17,28 @@ def without_own_terms(text: str, edits: Sequence[Edit], lexicon: Lexicon) -> lis
     if not edits:
         return []
     changed = {edit.original for edit in edits}
-    pairs = Counter(a + b for a, b in zip(text, text[1:], strict=False) if a in changed or b in changed)
+    pairs = Counter(a + b for a, b in pairwise(text) if a in changed or b in changed)
 
     def believed(edit: Edit) -> bool:
         around = (text[max(0, edit.start - 1) : edit.end], text[edit.start : edit.end + 1])
-        if not any(pairs[pair] >= _USES and is_all_han(pair) and not lexicon.is_usual(pair) for pair in around):
-            return False
-        before, after = text[max(0, edit.start - LONGEST_WORD) : edit.start], text[edit.end : edit.end + LONGEST_WORD]
-        return not lexicon.words_over(before + edit.replacement + after, len(before))
+        unknown = any(pairs[pair] >= _USES and is_all_han(pair) and not lexicon.is_usual(pair) for pair in around)
+        return unknown and not _words_made(*_sides(text, edit), edit, lexicon)
 
     return [edit for edit in edits if not believed(edit)]
+
+
+def term_around(text: str, edit: Edit, lexicon: Lexicon) -> str:
+    """The word to protect if the user rejects this edit."""
+    before, after = _sides(text, edit)
+    if words := _words_made(before, after, edit, lexicon):
+        start, end = max(words, key=lambda span: span[1] - span[0])
+        return before[start:] + edit.original + after[: max(0, end - len(before + edit.replacement))]
+    return han_of(before[-1:]) + edit.original + han_of(after[:1])
+
+
+def _sides(text: str, edit: Edit) -> tuple[str, str]:
+    return text[max(0, edit.start - LONGEST_WORD) : edit.start], text[edit.end : edit.end + LONGEST_WORD]
+
+
+def _words_made(before: str, after: str, edit: Edit, lexicon: Lexicon) -> list[tuple[int, int]]:
+    return lexicon.words_over(before + edit.replacement + after, len(before))

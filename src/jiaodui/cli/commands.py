@@ -132,3 +132,55 @@ def train(
         from jiaodui.training.run import train as run_recipe
 
         run_recipe(recipe, data, output)
+
+
+@app.command()
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="The port to listen on.")] = 8081,
+    api_key: Annotated[str | None, Option(envvar="JIAODUI_API_KEY", help="Require this key.")] = None,
+    allow_origin: Annotated[list[str] | None, Option(help="A web origin that may call the API, or *.")] = None,
+    max_characters: Annotated[int, Option(min=1, help="In one request.")] = 100_000,
+    max_requests: Annotated[int, Option(min=1, help="At work or waiting; more get 503.")] = 64,
+    checks: o.Checks = None,
+    sensitivity: o.Sensitivity = None,
+    glossary: o.Glossary = None,
+    model: o.Model = None,
+    fast: o.Fast = None,
+    device: o.Device = None,
+    language: o.Language = None,
+    config: o.Config = None,
+) -> None:
+    """Serve a web page, LanguageTool's API and a JSON API."""
+    given = dict(locals())
+    with _needs_extra("server"):
+        from jiaodui.server.run import run_server
+        from jiaodui.server.service import Policy
+    from jiaodui.settings import load_settings
+
+    settings = o.overrule(load_settings(Path.cwd(), config)[0], given)
+    run_server(settings, host, port, Policy(api_key, allow_origin or [], max_characters, max_requests))
+
+
+@app.command()
+def lsp(
+    checks: o.Checks = None,
+    sensitivity: o.Sensitivity = None,
+    glossary: o.Glossary = None,
+    model: o.Model = None,
+    fast: o.Fast = None,
+    device: o.Device = None,
+    language: o.Language = None,
+    config: o.Config = None,
+    stdio: Annotated[bool, Option("--stdio", hidden=True, help="Some editors add this.")] = True,
+) -> None:
+    """Run a language server for editors, on standard input and output."""
+    given = dict(locals())
+    from jiaodui.lsp.server import create_server
+    from jiaodui.settings import Settings, load_settings
+
+    def settings_for(workspace: Path) -> tuple[Settings, Path]:
+        settings, root = load_settings(workspace, config)
+        return o.overrule(settings, given), root
+
+    create_server(settings_for).start_io()

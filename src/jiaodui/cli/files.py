@@ -11,9 +11,9 @@ from typing import Any
 
 from jiaodui.cli.options import overrule
 from jiaodui.documents.discovery import Rules, find_documents, is_ignored
-from jiaodui.documents.document import Document, Finding, ReadOptions
+from jiaodui.documents.document import Document, Finding, ReadOptions, Source
 from jiaodui.documents.findings import find_in
-from jiaodui.documents.formats import open_document
+from jiaodui.documents.formats import extension_of, open_document
 from jiaodui.errors import JiaoduiError
 from jiaodui.proofreader import parts_of
 from jiaodui.reports.progress import progress_bar, say
@@ -46,6 +46,9 @@ class FileRun:
                     paths |= {found.resolve(): found for found in find_documents(path, excluded, self._fail)}
                 elif path == STANDARD or (path.stat() and not is_ignored(path, excluded)):
                     paths[path.resolve()] = path
+        if self.settings.glossary:
+            # Its wrong forms are wrong on purpose.
+            paths.pop(self.settings.glossary.resolve(), None)
         if not paths and not self.failed:
             say("no documents found")
         return list(paths.values())
@@ -71,17 +74,17 @@ class FileRun:
     @contextmanager
     def opened(self, path: Path) -> Iterator[Document]:
         if path != STANDARD and path.is_file():
-            yield open_document(path, self._options, self._extension)
+            yield self.open(path, path)
             return
         # A pipe can be read only once, and a document is read to check it and again to write it.
         with tempfile.TemporaryDirectory() as scratch:
             copy = Path(scratch, path.name)
             with copy.open("wb") as file, sys.stdin.buffer if path == STANDARD else path.open("rb") as pipe:
                 shutil.copyfileobj(pipe, file)
-            yield open_document(copy, self._options, self._extension)
+            yield self.open(copy, path)
 
-    def reopened(self, draft: Path, like: Path) -> Document:
-        return open_document(draft, self._options, self._extension or like.suffix.lower()[1:])
+    def open(self, source: Source, name: Path) -> Document:
+        return open_document(source, self._extension or extension_of(name), self._options)
 
     def findings(self, path: Path, document: Document, *, reviewed: bool = False) -> Iterator[Finding]:
         """Changes that a person will review are looked for at normal sensitivity, unless one was named."""

@@ -1,7 +1,7 @@
 """`jiaodui fix`."""
 
+import io
 import sys
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,11 +83,8 @@ def _save(target: Path, document: Document, findings: list[Finding], *, tracked:
 def _show_diff(run: FileRun, path: Path, document: Document, findings: list[Finding]) -> None:
     if not findings:
         return
-    old = document.lines()
-    with tempfile.TemporaryDirectory() as scratch:
-        draft = Path(scratch, "draft")
-        with draft.open("wb") as file:
-            document.write(file, findings, tracked=False)
-        new = run.reopened(draft, path).lines()
+    old, draft = document.lines(), io.BytesIO()
+    document.write(draft, findings, tracked=False)
+    new = run.open(draft.getvalue(), path).lines()
     for line in unified_diff(str(path), old, new):
         sys.stdout.buffer.write(line.encode(errors="backslashreplace"))

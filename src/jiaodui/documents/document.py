@@ -1,13 +1,27 @@
 """The interface that every format gives."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
 from jiaodui.documents.prose import Change, Prose
 from jiaodui.text.edit import Edit
 
 CONTEXT_REACH = 40
+
+
+Source = Path | bytes
+"""A file, or its content where that must not touch a disk."""
+
+
+def open_source(source: Source) -> BinaryIO:
+    return source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+
+
+def size_of(source: Source) -> int:
+    return source.stat().st_size if isinstance(source, Path) else len(source)
 
 
 @dataclass(frozen=True)
@@ -42,6 +56,8 @@ class Finding(NamedTuple):
     edit: Edit
     place: Place
     changes: list[Change]
+    term: str = ""
+    """The word to protect if the finding is a false alarm."""
     alternatives: tuple["Finding", ...] = ()
     """The same finding with each other replacement that can be written."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from jiaodui.checkers.own_terms import term_around
 from jiaodui.documents.document import Document, Finding, Part
 from jiaodui.pipeline import Pipeline, Preferences
 
@@ -22,4 +23,7 @@ def _find_in_part(
     [report] = pipeline.check_many([part.text], preferences, lambda characters: advance(characters * each))
     for finding in filter(None, map(part.finding, report.edits)):
         others = (part.finding(replace(finding.edit, replacement=other)) for other in finding.edit.alternatives)
-        yield finding._replace(alternatives=tuple(other for other in others if other and other.writable))
+        yield finding._replace(
+            term=term_around(part.text, finding.edit, pipeline.lexicon),
+            alternatives=tuple(other for other in others if other and other.writable),
+        )

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from jiaodui.documents.document import Document, ReadOptions
+from jiaodui.documents.document import Document, ReadOptions, Source, open_source
 from jiaodui.documents.limits import STREAMED_BYTES, WHOLE_TEXT_BYTES
 from jiaodui.documents.textfile import TextFile
 from jiaodui.errors import JiaoduiError
@@ -23,8 +23,8 @@ def extension_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def _format_of(path: Path, extension: str) -> str:
-    with path.open("rb") as file:
+def _format_of(source: Source, extension: str) -> str:
+    with open_source(source) as file:
         extension = "pdf" if file.read(5) == b"%PDF-" else extension
     if extension in _SAVE_AS:
         raise JiaoduiError(f"jiaodui does not read .{extension} files; save it as {_SAVE_AS[extension]}")
@@ -33,37 +33,37 @@ def _format_of(path: Path, extension: str) -> str:
     return FORMATS.get(extension, "plain")
 
 
-def open_document(path: Path, options: ReadOptions, extension: str | None = None) -> Document:
-    match _format_of(path, extension_of(path) if extension is None else extension):
+def open_document(source: Source, extension: str, options: ReadOptions) -> Document:
+    match _format_of(source, extension):
         case "word":
             from jiaodui.documents.office.word import WordFile
 
-            return WordFile(path, options)
+            return WordFile(source, options)
         case "excel":
             from jiaodui.documents.office.excel import ExcelFile
 
-            return ExcelFile(path, options)
+            return ExcelFile(source, options)
         case "markdown":
             from jiaodui.documents.markdown import read_markdown
 
-            return TextFile(read_markdown, WHOLE_TEXT_BYTES, path, options)
+            return TextFile(read_markdown, WHOLE_TEXT_BYTES, source, options)
         case "html":
             from jiaodui.documents.html import read_html
 
-            return TextFile(read_html, WHOLE_TEXT_BYTES, path, options)
+            return TextFile(read_html, WHOLE_TEXT_BYTES, source, options)
         case "subtitles":
             from jiaodui.documents.subtitles import read_subtitles
 
-            return TextFile(read_subtitles, WHOLE_TEXT_BYTES, path, options)
+            return TextFile(read_subtitles, WHOLE_TEXT_BYTES, source, options)
         case "csv" | "tsv" as name:
             from jiaodui.documents.delimited import read_delimited
 
-            return TextFile(partial(read_delimited, "," if name == "csv" else "\t"), STREAMED_BYTES, path, options)
+            return TextFile(partial(read_delimited, "," if name == "csv" else "\t"), STREAMED_BYTES, source, options)
         case "jsonl":
             from jiaodui.documents.jsonlines import read_json_lines
 
-            return TextFile(read_json_lines, STREAMED_BYTES, path, options)
+            return TextFile(read_json_lines, STREAMED_BYTES, source, options)
         case _:
             from jiaodui.documents.plain import read_plain
 
-            return TextFile(read_plain, STREAMED_BYTES, path, options)
+            return TextFile(read_plain, STREAMED_BYTES, source, options)

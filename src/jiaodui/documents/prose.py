@@ -77,22 +77,34 @@ class Prose:
     def text(self) -> str:
         return "".join(self._texts)
 
+    def stored_span(self, start: int, end: int) -> tuple[int, int] | None:
+        """From the first stored character of this stretch of prose to the last."""
+        first = next(filter(None, map(self._stored, range(start, end))), None)
+        last = next(filter(None, map(self._stored, reversed(range(start, end)))), None)
+        return (first[0], last[1]) if first and last else None
+
+    def _stored(self, offset: int) -> tuple[int, int, _Piece] | None:
+        index = bisect_right(self._offsets, offset) - 1
+        piece = self._pieces[index]
+        if piece.start is None:
+            return None
+        width = piece.stored_length // piece.length
+        start = piece.start + (offset - self._offsets[index]) * width
+        return start, start + width, piece
+
     def changes(self, edit: Edit) -> list[Change]:
         """Empty if the edit touches fixed text. Characters that stay keep their own formatting."""
         changes: list[Change] = []
         for offset, new in _by_character(edit):
-            index = bisect_right(self._offsets, offset) - 1
-            length, start, stored_length, owner, escape = self._pieces[index]
-            if start is None:
+            if not (stored := self._stored(offset)):
                 return []
-            width = stored_length // length
-            start += (offset - self._offsets[index]) * width
-            written = escape(new)
-            if changes and (last := changes[-1]).owner is owner and last.end == start:
+            start, end, piece = stored
+            written = piece.escape(new)
+            if changes and (last := changes[-1]).owner is piece.owner and last.end == start:
                 joined = None if last.new is None or written is None else last.new + written
-                changes[-1] = Change(owner, last.start, start + width, joined)
+                changes[-1] = last._replace(end=end, new=joined)
             else:
-                changes.append(Change(owner, start, start + width, written))
+                changes.append(Change(piece.owner, start, end, written))
         return changes
 
 

@@ -7,11 +7,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import BinaryIO
 
 from jiaodui.documents import limits
-from jiaodui.documents.document import Finding, Part, Place, ReadOptions, excerpt
+from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt, open_source, size_of
 from jiaodui.documents.prose import Change, Prose
 from jiaodui.documents.switches import Switches
 from jiaodui.errors import JiaoduiError
@@ -76,17 +75,17 @@ class _TextPart(Part):
 class TextFile:
     tracks_changes = False
 
-    def __init__(self, reader: Reader, limit: int, path: Path, options: ReadOptions) -> None:
-        self._reader, self._path, self._options, self._size = reader, path, options, path.stat().st_size
+    def __init__(self, reader: Reader, limit: int, source: Source, options: ReadOptions) -> None:
+        self._reader, self._source, self._options, self._size = reader, source, options, size_of(source)
         limits.require_size(self._size, limit, "the file")
-        with path.open("rb") as file:
+        with open_source(source) as file:
             sample = file.read(SAMPLE_BYTES)
         self._codec = codec_for(sample, options.encoding)
         mark = BYTE_ORDER_MARK.encode(self._codec, "ignore")
         self._mark = mark if sample.startswith(mark) else b""
 
     def _open(self) -> io.TextIOWrapper:
-        file = self._path.open("rb")
+        file = open_source(self._source)
         file.seek(len(self._mark))
         return io.TextIOWrapper(file, self._codec, newline="")
 
@@ -116,7 +115,7 @@ class TextFile:
 
     def write(self, output: BinaryIO, findings: Iterable[Finding], *, tracked: bool) -> None:
         # Copies bytes instead of encoding the text anew: Big5 has two codes for some characters.
-        with self._open() as characters, self._path.open("rb") as raw:
+        with self._open() as characters, open_source(self._source) as raw:
 
             def bytes_of(count: int) -> Iterator[bytes]:
                 for done in range(0, count, STRETCH_CHARACTERS):

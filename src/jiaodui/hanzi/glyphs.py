@@ -1,6 +1,8 @@
 """The table of readings, strokes and four-corner codes."""
 
 import gzip
+import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -22,6 +24,21 @@ class Glyph(NamedTuple):
     def syllables(self) -> tuple[str, ...]:
         """The readings without their tones."""
         return tuple(dict.fromkeys(reading[:-1] for reading in self.readings))
+
+
+def with_tone_mark(reading: str) -> str:
+    """`jian4` as `jiàn`."""
+    syllable, tone = reading[:-1].replace("v", "ü"), int(reading[-1])
+    # The mark goes on a or e, on the o of ou, and otherwise on the last vowel.
+    vowel = re.search("[ae]|o(?=u)|[iouü](?![aeiouü])|$", syllable)
+    at = vowel.end() if vowel else len(syllable)
+    return unicodedata.normalize("NFC", syllable[:at] + "\u0304\u0301\u030c\u0300"[tone - 1 : tone] + syllable[at:])
+
+
+def pinyin_of(text: str) -> str:
+    """Every reading of each Han character, as in `dì/de`."""
+    glyphs = all_glyphs()
+    return " ".join("/".join(map(with_tone_mark, glyphs[char].readings)) for char in text if char in glyphs)
 
 
 def read_glyphs(path: Path) -> dict[str, Glyph]:

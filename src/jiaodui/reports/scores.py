@@ -37,12 +37,14 @@ def scores_as_table(scores: SpellingScores, skipped: int, system: str) -> str:
         "",
         f"{'metric':<40}{'P':>6}{'R':>6}{'F1':>6}  correct/proposed/gold",
         *(
-            f"{name:<40}{100 * s.precision:6.1f}{100 * s.recall:6.1f}{100 * s.f1:6.1f}  {s.correct}/{s.proposed}/{s.gold}"
+            f"{name:<40}{100 * s.precision:6.1f}{100 * s.recall:6.1f}{100 * s.f1:6.1f}"
+            f"  {s.correct}/{s.proposed}/{s.gold}"
             for name, s in scores.metrics.items()
         ),
         "",
-        f"false positive rate: {scores.false_positive_rate:.2%} ({scores.clean_changed}/{scores.clean} clean sentences)",
-        f"official accuracy: detection {scores.accuracy('detection'):.1%}, correction {scores.accuracy('correction'):.1%}",
+        f"false positive rate: {scores.false_positive_rate:.2%} ({scores.clean_changed}/{scores.clean} clean)",
+        f"official accuracy: detection {scores.accuracy('detection'):.1%}, "
+        f"correction {scores.accuracy('correction'):.1%}",
         f"{HEADLINE} F1: {100 * scores.metrics[HEADLINE].f1:.1f} (95% interval {100 * low:.1f} to {100 * high:.1f})",
     ]
     return "\n".join(lines) + "\n"

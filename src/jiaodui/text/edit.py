@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +63,21 @@ class Spans:
         return before >= 0 and self._ends[before] > start
 
 
-def settle(*ranked: Iterable[Edit]) -> list[Edit]:
+class Proposals(NamedTuple):
+    """What one checker makes of a text."""
+
+    edits: list[Edit]
+    protected: list[tuple[int, int]]
+    """Spans that the checkers after it may not change."""
+
+
+def settle(*checkers: Proposals) -> list[Edit]:
     """Merges the edits of several checkers. Where two overlap, the earlier checker's stands."""
     settled: list[Edit] = []
-    for edits in ranked:
-        taken = Spans((edit.start, edit.end) for edit in settled)
-        settled += [edit for edit in edits if not taken.touch(edit.start, edit.end)]
+    taken: list[tuple[int, int]] = []
+    for edits, protected in checkers:
+        spans = Spans(taken)
+        kept = [edit for edit in edits if not spans.touch(edit.start, edit.end)]
+        settled += kept
+        taken += protected + [(edit.start, edit.end) for edit in kept]
     return sorted(settled, key=lambda edit: (edit.start, edit.end))

@@ -4,11 +4,10 @@ import copy
 import re
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from jiaodui.documents.columns import no_such_columns, pick_columns
-from jiaodui.documents.document import Finding, Part, ReadOptions
+from jiaodui.documents.document import Finding, Part, ReadOptions, Source
 from jiaodui.documents.office.package import RELATIONS, Element, Package
 from jiaodui.documents.office.texts import Passages, apply_changes, changes_by_element
 from jiaodui.errors import JiaoduiError
@@ -42,8 +41,8 @@ def _texts(string: Element) -> list[Element]:
 class ExcelFile:
     tracks_changes = False
 
-    def __init__(self, path: Path, options: ReadOptions) -> None:
-        package = self._package = Package(path)
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        package = self._package = Package(source)
         book = package.main_part(f"{X}workbook", "Excel")
         self._shared_part = next(iter(package.related(book, "sharedStrings")), None)
         self._shared = list(package.xml(self._shared_part).iterchildren(f"{X}si")) if self._shared_part else []

@@ -7,13 +7,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
 
 from lxml import etree
 
 from jiaodui.documents import limits
+from jiaodui.documents.document import Source, open_source, size_of
 from jiaodui.errors import JiaoduiError
 
 Element = etree._Element
@@ -35,13 +35,13 @@ def _relations_part(part: str) -> str:
 
 
 class Package:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, source: Source) -> None:
+        self._source = source
         self._trees: dict[str, Element] = {}
         self._changed: set[str] = set()
         self._xml_bytes = 0
-        limits.require_size(path.stat().st_size, limits.PACKAGE_BYTES, "the file")
-        with path.open("rb") as file:
+        limits.require_size(size_of(source), limits.PACKAGE_BYTES, "the file")
+        with open_source(source) as file:
             if file.read(4) == _COMPOUND_FILE:
                 raise JiaoduiError("has a password or is in Office's old format; save an unprotected copy")
         with self._zip() as archive:
@@ -54,7 +54,7 @@ class Package:
     @contextmanager
     def _zip(self) -> Iterator[zipfile.ZipFile]:
         try:
-            with zipfile.ZipFile(self._path) as archive:
+            with open_source(self._source) as file, zipfile.ZipFile(file) as archive:
                 yield archive
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise JiaoduiError(f"damaged, or not an Office file ({error})") from None
@@ -117,7 +117,7 @@ class Package:
 
     def write(self, output: BinaryIO) -> None:
         if not self._changed:
-            with self._path.open("rb") as file:
+            with open_source(self._source) as file:
                 shutil.copyfileobj(file, output)
             return
         with self._zip() as old, zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as new:

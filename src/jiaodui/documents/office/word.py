@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import BinaryIO
 
-from jiaodui.documents.document import Finding, Part, ReadOptions
+from jiaodui.documents.document import Finding, Part, ReadOptions, Source
 from jiaodui.documents.office.package import Element, Package
 from jiaodui.documents.office.revisions import Reviser, W
 from jiaodui.documents.office.texts import Passages, apply_changes, changes_by_element
@@ -22,8 +22,8 @@ _CODE_STYLE = re.compile("code|verbatim|preformatted|代码", re.IGNORECASE)
 class WordFile:
     tracks_changes = True
 
-    def __init__(self, path: Path, options: ReadOptions) -> None:
-        self._package = Package(path)
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._package = Package(source)
         self._main = self._package.main_part(f"{W}document", "Word")
         self._code_styles = {
             style.get(f"{W}styleId")

@@ -1,0 +1,1 @@
+"""`jiaodui lsp`: a language server."""

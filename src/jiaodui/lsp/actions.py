@@ -1,0 +1,54 @@
+"""Findings as diagnostics and quick fixes."""
+
+from bisect import bisect_right
+
+from lsprotocol import types
+from pygls.workspace import PositionCodec
+
+from jiaodui.documents.document import Finding
+from jiaodui.documents.textfile import line_starts
+from jiaodui.reports.terminal import summary
+from jiaodui.text.language import Language
+
+PROTECT_COMMAND = "jiaodui.addToGlossary"
+_TITLES = {"en": ("Change to {}", "Add {} to the glossary"), "zh": ("改为“{}”", "把“{}”加入词表")}
+
+
+class CheckedBuffer:
+    def __init__(self, uri: str, text: str, findings: list[Finding], codec: PositionCodec, language: Language) -> None:
+        self._text = text
+        self._uri, self._findings, self._codec, self._language = uri, findings, codec, language
+        self._line_starts = line_starts(text)
+        self.diagnostics = [
+            types.Diagnostic(
+                self._range(finding.place.start, finding.place.end),
+                summary(finding),
+                types.DiagnosticSeverity.Warning,
+                code=finding.edit.kind,
+                source="jiaodui",
+            )
+            for finding in findings
+        ]
+
+    def _range(self, start: int, end: int) -> types.Range:
+        def position(offset: int) -> types.Position:
+            line = bisect_right(self._line_starts, offset) - 1
+            return types.Position(line, self._codec.client_num_units(self._text[self._line_starts[line] : offset]))
+
+        return types.Range(position(start), position(end))
+
+    def actions(self, asked: types.Range) -> list[types.CodeAction]:
+        change, protect = _TITLES[self._language]
+        actions = []
+        for finding, diagnostic in zip(self._findings, self.diagnostics, strict=True):
+            if diagnostic.range.end < asked.start or asked.end < diagnostic.range.start:
+                continue
+            quick_fix = types.CodeActionKind.QuickFix
+            for option in (finding, *finding.alternatives) if finding.writable else ():
+                edits = [types.TextEdit(self._range(c.start, c.end), c.new or "") for c in option.changes]
+                title, edit = change.format(option.edit.replacement), types.WorkspaceEdit({self._uri: edits})
+                actions.append(types.CodeAction(title, quick_fix, [diagnostic], option is finding, edit=edit))
+            if finding.edit.kind != "glossary":
+                command = types.Command(protect.format(finding.term), command=PROTECT_COMMAND, arguments=[finding.term])
+                actions.append(types.CodeAction(command.title, quick_fix, [diagnostic], command=command))
+        return actions

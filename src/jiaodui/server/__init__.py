@@ -1,0 +1,1 @@
+"""`jiaodui serve`: a web page, LanguageTool's API and our own."""

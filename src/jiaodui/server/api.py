@@ -1,0 +1,133 @@
+"""Our own JSON API, under /v1."""
+
+import io
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+
+from jiaodui.checkers.own_terms import term_around
+from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.findings import find_in
+from jiaodui.documents.formats import extension_of, open_document
+from jiaodui.hanzi.glyphs import pinyin_of
+from jiaodui.pipeline import Preferences
+from jiaodui.server.service import Advance, Service
+from jiaodui.text.edit import Report
+
+# A document is checked once and not at every pause, so it may be longer than a text.
+_FILE_TO_TEXT_LIMIT = 10
+_BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Choices(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    sensitivity: Literal["low", "normal", "high"] | None = None
+    language: Literal["zh", "en"] | None = Field(None, description="Of the messages.")
+    protect: list[Annotated[str, Field(max_length=100)]] = Field([], max_length=5000, description="Words to keep.")
+
+
+class OneText(Choices):
+    text: str = Field(examples=["祝你身体建康！"])
+
+
+class ManyTexts(Choices):
+    texts: list[str] = Field(max_length=10_000)
+
+
+class FileChoices(Choices):
+    name: str = Field(description="The file's name, whose ending gives its format.", examples=["notes.txt"])
+
+
+class Found(BaseModel):
+    start: int = Field(description="In code points from 0.")
+    end: int
+    original: str
+    replacement: str
+    kind: str
+    confidence: float
+    alternatives: list[str]
+    message: str
+    readings: dict[str, str] = Field(description="Pinyin of the original, the replacement and the alternatives.")
+    term: str = Field(description="The word to protect if this is a false alarm.")
+
+
+class Checked(BaseModel):
+    corrected: str
+    edits: list[Found]
+
+
+class ManyChecked(BaseModel):
+    reports: list[Checked]
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+def api_routes(service: Service) -> APIRouter:
+    async def require_key(request: Request) -> None:
+        service.require_key(request)
+
+    reasons = {400: "Unreadable", 401: "No or a wrong key", 413: "Too large", 422: "Invalid", 503: "Busy"}
+    refusals: dict[int | str, Any] = {code: {"model": Refusal, "description": why} for code, why in reasons.items()}
+    guards = [Depends(HTTPBearer(auto_error=False)), Depends(require_key)] if service.policy.api_key else []
+    router = APIRouter(prefix="/v1", dependencies=guards, responses=refusals)
+
+    def preferences(choices: Choices) -> Preferences:
+        words = [word for word in map(str.strip, choices.protect) if word and word.isprintable()]
+        return service.preferences(choices.sensitivity, choices.language, words)
+
+    def checked(report: Report) -> Checked:
+        edits = [
+            Found(
+                **asdict(edit),
+                readings={form: pinyin_of(form) for form in (edit.original, edit.replacement, *edit.alternatives)},
+                term=term_around(report.text, edit, service.pipeline.lexicon),
+            )
+            for edit in report.edits
+        ]
+        return Checked(corrected=report.corrected, edits=edits)
+
+    async def check_texts(request: Request, texts: list[str], choices: Choices) -> list[Checked]:
+        # JSON can carry half of a surrogate pair, which no UTF-8 answer can.
+        whole = [text.encode(errors="replace").decode() for text in texts]
+        return list(map(checked, await service.check(request, whole, preferences(choices))))
+
+    @router.post("/check")
+    async def check(request: Request, body: OneText) -> Checked:
+        """Checks one text."""
+        return (await check_texts(request, [body.text], body))[0]
+
+    @router.post("/check-many")
+    async def check_many(request: Request, body: ManyTexts) -> ManyChecked:
+        """Checks several texts: one report each, in order."""
+        return ManyChecked(reports=await check_texts(request, body.texts, body))
+
+    @router.post(
+        "/fix-file",
+        response_class=Response,
+        responses={200: {"content": _BINARY, "description": "The file; `X-Jiaodui-Changes` counts its changes."}},
+        openapi_extra={"requestBody": {"content": _BINARY}},
+    )
+    async def fix_file(request: Request, choices: Annotated[FileChoices, Query()]) -> Response:
+        """Corrects the file in the body. Word gets tracked changes; other formats default to low sensitivity."""
+        content = await request.body()
+
+        def fix(advance: Advance) -> Response:
+            document = open_document(content, extension_of(Path(choices.name)), ReadOptions())
+            service.require_length(sum(len(part.text) for part in document.parts()), _FILE_TO_TEXT_LIMIT)
+            choices.sensitivity = choices.sensitivity or (None if document.tracks_changes else "low")
+            found = [f for f in find_in(document, service.pipeline, preferences(choices), advance) if f.writable]
+            output = io.BytesIO()
+            document.write(output, found, tracked=document.tracks_changes)
+            headers = {"X-Jiaodui-Changes": str(len(found)), "Content-Disposition": "attachment"}
+            return Response(output.getvalue(), headers=headers, media_type="application/octet-stream")
+
+        return await service.run(request, fix)
+
+    return router
