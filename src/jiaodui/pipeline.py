@@ -14,9 +14,9 @@ from jiaodui.checkers.glossary import Glossary
 from jiaodui.checkers.lexicon import Lexicon
 from jiaodui.checkers.own_terms import without_own_terms
 from jiaodui.checkers.spelling.checker import SpellingChecker
-from jiaodui.checkers.spelling.counts import read_counts
+from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.checkers.traditional import check_as_simplified
-from jiaodui.runtime.folder import COUNTS, ModelFolder
+from jiaodui.runtime.folder import ModelFolder
 from jiaodui.runtime.workers import map_in_order
 from jiaodui.text.addresses import find_addresses
 from jiaodui.text.edit import Edit, Proposals, Report, settle, shifted
@@ -50,10 +50,10 @@ class _Job(NamedTuple):
 class Pipeline:
     def __init__(self, model: Path, checks: Collection[str], *, fast: bool = False) -> None:
         folder = ModelFolder(model)
-        counts = read_counts(model / COUNTS) if COUNTS in folder.manifest.files else {}
-        self.lexicon = Lexicon(counts)
-        self._believes_terms = bool(counts)
-        self._spelling = SpellingChecker(folder, counts, fast=fast) if "spelling" in checks else None
+        usage = Usage.read(folder)
+        self.lexicon = Lexicon(usage)
+        self._believes_terms = folder.manifest.spelling_ranker is not None
+        self._spelling = SpellingChecker(folder, usage, fast=fast) if "spelling" in checks else None
         # Keyed by digest, so that no sentence is kept.
         self._remembered: OrderedDict[bytes, list[Edit]] = OrderedDict()
         self._lock = threading.Lock()

@@ -1,9 +1,7 @@
 """What is ordinary Chinese, by a model's word list and counts of character runs."""
 
-from collections.abc import Mapping
-
-from jiaodui.checkers.spelling.counts import Counts
 from jiaodui.checkers.spelling.features import LONGEST_WORD
+from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.text.script import to_simplified
 
 # The word list has a long tail of noise, typos among it; log(1 + count) above this is a real word.
@@ -11,8 +9,8 @@ _REAL_WORD = 2.0
 
 
 class Lexicon:
-    def __init__(self, counts: Mapping[str, Counts]) -> None:
-        self._words, self._runs = counts.get("words", Counts.of({})), counts.get("runs", Counts.of({}))
+    def __init__(self, usage: Usage) -> None:
+        self._words, self._runs = usage.words, usage.runs
 
     def is_word(self, text: str) -> bool:
         return self._words.logs([to_simplified(text)])[0] > _REAL_WORD
@@ -22,10 +20,12 @@ class Lexicon:
         return self._runs.logs([to_simplified(run)])[0] > 0
 
     def words_over(self, text: str, offset: int) -> list[tuple[int, int]]:
-        """The spans of the words of several characters that hold `text[offset]`."""
-        return [
+        """The spans of the words that hold `text[offset]`: the longest first, then the commonest."""
+        spans = [
             (start, end)
             for start in range(max(0, offset - LONGEST_WORD + 1), offset + 1)
             for end in range(max(start + 2, offset + 1), min(start + LONGEST_WORD, len(text)) + 1)
-            if self.is_word(text[start:end])
         ]
+        counts = dict(zip(spans, self._words.logs(to_simplified(text[a:b]) for a, b in spans), strict=True))
+        words = (span for span in spans if counts[span] > _REAL_WORD)
+        return sorted(words, key=lambda span: (span[0] - span[1], -counts[span]))

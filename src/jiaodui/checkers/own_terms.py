@@ -31,7 +31,7 @@ def term_around(text: str, edit: Edit, lexicon: Lexicon) -> str:
     """The word to protect if the user rejects this edit."""
     before, after = _sides(text, edit)
     if words := _words_made(before, after, edit, lexicon):
-        start, end = max(words, key=lambda span: span[1] - span[0])
+        start, end = words[0]
         return before[start:] + edit.original + after[: max(0, end - len(before + edit.replacement))]
     return han_of(before[-1:]) + edit.original + han_of(after[:1])
 

@@ -21,7 +21,7 @@ from jiaodui.text.script import han_of
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*[\r\n].*?[\r\n](?:\1|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)", re.DOTALL)
 # Other values (tags, slugs, layouts) are names that something else depends on.
-_FRONT_PROSE = re.compile(r"^(?:title|subtitle|description|summary|excerpt)[ \t]*[:=]([^\r\n]+)", re.MULTILINE)
+_FRONT_PROSE = re.compile(r"[\r\n](?:title|subtitle|description|summary|excerpt)[ \t]*[:=]([^\r\n]+)")
 _FOOTNOTE_LABEL = re.compile(r"[ \t>]*\[\^[^\]\s]+\]:")
 _WORD = re.compile(r"[^\s|\ufffd]+")
 # Links and templates of wikis and site generators, and TeX's own maths brackets.

@@ -23,6 +23,8 @@ GLYPHS = "glyphs.tsv.gz"
 ENCODER_FILES = (WEIGHTS, GRAPH, TOKENS, GLYPHS)
 RANKER = "spelling-ranker.onnx"
 COUNTS = "counts.safetensors"
+SLIPS = "slips.json"
+RANKER_FILES = (RANKER, COUNTS, SLIPS)
 
 
 class Record(BaseModel):
@@ -69,7 +71,7 @@ class Thresholds(Record):
 
 
 class Verification(Record):
-    doubt: float = 0.01
+    doubt: float = 0.02
     """A candidate this likely in the first pass has its position verified."""
     reach: int = 16
     """Tokens on each side of the masked one."""

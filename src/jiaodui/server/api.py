@@ -1,26 +1,17 @@
 """Our own JSON API, under /v1."""
 
-import io
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from jiaodui.checkers.own_terms import term_around
-from jiaodui.documents.document import ReadOptions
-from jiaodui.documents.findings import find_in
-from jiaodui.documents.formats import extension_of, open_document
 from jiaodui.hanzi.glyphs import pinyin_of
 from jiaodui.pipeline import Preferences
-from jiaodui.server.service import Advance, Service
+from jiaodui.server.service import Service
 from jiaodui.text.edit import Report
-
-# A document is checked once and not at every pause, so it may be longer than a text.
-_FILE_TO_TEXT_LIMIT = 10
-_BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Choices(BaseModel):
@@ -28,7 +19,11 @@ class Choices(BaseModel):
 
     sensitivity: Literal["low", "normal", "high"] | None = None
     language: Literal["zh", "en"] | None = Field(None, description="Of the messages.")
-    protect: list[Annotated[str, Field(max_length=100)]] = Field([], max_length=5000, description="Words to keep.")
+    protect: list[Annotated[str, Field(max_length=32)]] = Field([], max_length=1000, description="Words to keep.")
+
+    def preferences(self, service: Service) -> Preferences:
+        words = [word for word in map(str.strip, self.protect) if word and word.isprintable()]
+        return service.preferences(self.sensitivity, self.language, words)
 
 
 class OneText(Choices):
@@ -37,10 +32,6 @@ class OneText(Choices):
 
 class ManyTexts(Choices):
     texts: list[str] = Field(max_length=10_000)
-
-
-class FileChoices(Choices):
-    name: str = Field(description="The file's name, whose ending gives its format.", examples=["notes.txt"])
 
 
 class Found(BaseModel):
@@ -78,10 +69,6 @@ def api_routes(service: Service) -> APIRouter:
     guards = [Depends(HTTPBearer(auto_error=False)), Depends(require_key)] if service.policy.api_key else []
     router = APIRouter(prefix="/v1", dependencies=guards, responses=refusals)
 
-    def preferences(choices: Choices) -> Preferences:
-        words = [word for word in map(str.strip, choices.protect) if word and word.isprintable()]
-        return service.preferences(choices.sensitivity, choices.language, words)
-
     def checked(report: Report) -> Checked:
         edits = [
             Found(
@@ -96,7 +83,7 @@ def api_routes(service: Service) -> APIRouter:
     async def check_texts(request: Request, texts: list[str], choices: Choices) -> list[Checked]:
         # JSON can carry half of a surrogate pair, which no UTF-8 answer can.
         whole = [text.encode(errors="replace").decode() for text in texts]
-        return list(map(checked, await service.check(request, whole, preferences(choices))))
+        return list(map(checked, await service.check(request, whole, choices.preferences(service))))
 
     @router.post("/check")
     async def check(request: Request, body: OneText) -> Checked:
@@ -107,27 +94,5 @@ def api_routes(service: Service) -> APIRouter:
     async def check_many(request: Request, body: ManyTexts) -> ManyChecked:
         """Checks several texts: one report each, in order."""
         return ManyChecked(reports=await check_texts(request, body.texts, body))
-
-    @router.post(
-        "/fix-file",
-        response_class=Response,
-        responses={200: {"content": _BINARY, "description": "The file; `X-Jiaodui-Changes` counts its changes."}},
-        openapi_extra={"requestBody": {"content": _BINARY}},
-    )
-    async def fix_file(request: Request, choices: Annotated[FileChoices, Query()]) -> Response:
-        """Corrects the file in the body. Word gets tracked changes; other formats default to low sensitivity."""
-        content = await request.body()
-
-        def fix(advance: Advance) -> Response:
-            document = open_document(content, extension_of(Path(choices.name)), ReadOptions())
-            service.require_length(sum(len(part.text) for part in document.parts()), _FILE_TO_TEXT_LIMIT)
-            choices.sensitivity = choices.sensitivity or (None if document.tracks_changes else "low")
-            found = [f for f in find_in(document, service.pipeline, preferences(choices), advance) if f.writable]
-            output = io.BytesIO()
-            document.write(output, found, tracked=document.tracks_changes)
-            headers = {"X-Jiaodui-Changes": str(len(found)), "Content-Disposition": "attachment"}
-            return Response(output.getvalue(), headers=headers, media_type="application/octet-stream")
-
-        return await service.run(request, fix)
 
     return router

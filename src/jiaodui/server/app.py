@@ -16,7 +16,8 @@ from jiaodui.errors import JiaoduiError
 from jiaodui.server.api import api_routes
 from jiaodui.server.gate import Gate, refusal
 from jiaodui.server.languagetool import languagetool_routes
-from jiaodui.server.service import FILE_BYTES, Service
+from jiaodui.server.service import Service
+from jiaodui.server.upload import UPLOAD_BYTES, UPLOAD_PATH, upload_routes
 
 _STATIC = Path(__file__).with_name("static")
 _PAGE_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -37,6 +38,7 @@ def create_app(service: Service) -> FastAPI:
     app = FastAPI(title="jiaodui", version=version("jiaodui"), docs_url=None, redoc_url=None)
     app.include_router(api_routes(service))
     app.include_router(languagetool_routes(service))
+    app.include_router(upload_routes(service))
     app.mount("/static", StaticFiles(directory=_STATIC))
 
     @app.get("/", include_in_schema=False)
@@ -55,13 +57,12 @@ def create_app(service: Service) -> FastAPI:
     for kind in (HTTPException, RequestValidationError, JiaoduiError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
     limits = dict.fromkeys(("/v1/check", "/v1/check-many", "/v2/check"), service.policy.max_body_bytes)
-    app.add_middleware(Gate, service=service, body_limits=limits | {"/v1/fix-file": FILE_BYTES})
+    app.add_middleware(Gate, service=service, body_limits=limits | {UPLOAD_PATH: UPLOAD_BYTES})
     if service.policy.origins:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=service.policy.origins,
             allow_methods=["GET", "POST"],
             allow_headers=["Authorization"],
-            expose_headers=["X-Jiaodui-Changes"],
         )
     return app

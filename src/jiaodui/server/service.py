@@ -20,7 +20,6 @@ from jiaodui.text.language import Language
 Result = TypeVar("Result")
 Advance = Callable[[float], None]
 
-FILE_BYTES = 32 << 20
 # A character is at most 12 bytes in a form or in JSON; the rest is room for other fields.
 _BYTES_PER_CHARACTER = 12
 _SPARE_BYTES = 1 << 16

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from jiaodui.checkers.spelling.counts import Counts
 from jiaodui.checkers.spelling.distributions import log_softmax
 from jiaodui.checkers.spelling.evidence import Candidate, gather_evidence
 from jiaodui.checkers.spelling.features import Features, describe
 from jiaodui.checkers.spelling.first_pass import first_pass
 from jiaodui.checkers.spelling.reasons import explain
+from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.runtime.folder import RANKER, ModelFolder
 from jiaodui.runtime.session import SpellingModel, open_session
 from jiaodui.text.edit import Edit
@@ -38,8 +38,8 @@ def rank(candidates: Iterable[Candidate], probabilities: Iterable[float]) -> Cho
 
 
 class SpellingChecker:
-    def __init__(self, folder: ModelFolder, counts: Mapping[str, Counts], *, fast: bool) -> None:
-        self._model, self._counts, self._fast = SpellingModel(folder), counts, fast
+    def __init__(self, folder: ModelFolder, usage: Usage, *, fast: bool) -> None:
+        self._model, self._usage, self._fast = SpellingModel(folder), usage, fast
         self._record = folder.manifest.spelling_ranker
         self.simplified_only = self._model.network.outputs == "simplified"
         self.longest = min(self._model.longest, LONGEST_SENTENCE if self._record else _PAPER_LONGEST_SENTENCE)
@@ -67,10 +67,10 @@ class SpellingChecker:
         settings = self._record.verification
         if self._fast:
             settings = settings.model_copy(update={"doubt": _FAST_DOUBT})
-        candidates = gather_evidence(self._model, sentence, settings)
+        candidates = gather_evidence(self._model, sentence, settings, self._usage.suspects(sentence))
         if not candidates:
             return {}
-        rows = describe(sentence, candidates, self._model.vocabulary, self._counts)
+        rows = describe(sentence, candidates, self._model.vocabulary, self._usage)
         inputs = {"features": feature_matrix(rows, self._record.features)}
         return rank(candidates, self._ranker.run(["probabilities"], inputs)[0][:, 1].tolist())
 

@@ -1,12 +1,10 @@
-"""How often words, character runs and known slips occur: hashed, so that the table opens at once."""
+"""How often words and runs of characters occur: hashed, so that the table opens at once."""
 
 import zlib
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save
 
 _LEVELS_PER_UNIT = 8
 
@@ -33,14 +31,3 @@ class Counts:
         found = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         logs: list[float] = (self.levels[found] * (self.keys[found] == keys) / _LEVELS_PER_UNIT).tolist()
         return logs
-
-
-def write_counts(path: Path, tables: Mapping[str, Counts]) -> None:
-    arrays = {f"{name}.{part}": getattr(t, part) for name, t in tables.items() for part in ("keys", "levels")}
-    path.write_bytes(save(arrays))
-
-
-def read_counts(path: Path) -> dict[str, Counts]:
-    arrays = load_file(path)
-    names = {key.partition(".")[0] for key in arrays}
-    return {name: Counts(arrays[f"{name}.keys"], arrays[f"{name}.levels"]) for name in names}

@@ -27,7 +27,10 @@ def _entropy(log_probabilities: Floats) -> float:
     return float(-(np.exp(log_probabilities) * log_probabilities).sum())
 
 
-def gather_evidence(model: SpellingModel, sentence: str, settings: Verification) -> list[Candidate]:
+def gather_evidence(
+    model: SpellingModel, sentence: str, settings: Verification, suspects: Mapping[int, str]
+) -> list[Candidate]:
+    """`suspects` are corrections to weigh whatever the first pass makes of them."""
     first = first_pass(model, sentence)
     if first is None:
         return []
@@ -40,16 +43,19 @@ def gather_evidence(model: SpellingModel, sentence: str, settings: Verification)
 
     candidates = []
     ids, context = list(ids), sentence
-    for row in np.argsort(-rivals.max(axis=1), kind="stable")[:_MOST_VERIFIED]:
+    suspected = {place: vocabulary.columns[char] for place, char in suspects.items() if vocabulary.is_correctable(char)}
+    doubtful = [
+        row for row, place in enumerate(places) if doubts[place] >= np.log(settings.doubt) or place in suspected
+    ]
+    for row in sorted(doubtful, key=lambda row: -doubts[places[row]])[:_MOST_VERIFIED]:
         token, place = first.asked[row], places[row]
-        if doubts[place] < np.log(settings.doubt):
-            break
         before, after = ids[max(1, token - settings.reach) : token], ids[token + 1 : -1][: settings.reach]
         window = [vocabulary.cls, *before, vocabulary.mask, *after, vocabulary.sep]
         masked = log_softmax(model.run(window, [1 + len(before)]).characters[0])
         shared = _position_evidence(first, row, typed[row], masked) | _sentence_evidence(doubts, place)
         both = rivals[row] + 0.5 * (masked + first.priors[row])
-        for column in np.argsort(-both, kind="stable")[: settings.candidates]:
+        columns = np.argsort(-both, kind="stable")[: settings.candidates].tolist()
+        for column in dict.fromkeys([*columns, suspected.get(place, columns[0])]):
             evidence = shared | _candidate_evidence(first, row, typed[row], column, masked)
             candidates.append(Candidate(place, vocabulary.output_tokens[column], context, evidence))
         # A slip nearby misleads the model, so later positions are verified with this one mended.

@@ -4,10 +4,11 @@ A stored ranker names the features that it takes, so features may be added but n
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from jiaodui.checkers.spelling.counts import Counts
 from jiaodui.checkers.spelling.evidence import Candidate
+from jiaodui.checkers.spelling.slips import slip_keys
+from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.hanzi.surnames import SURNAMES
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.text.script import has_han
@@ -20,17 +21,15 @@ _LOG_WORD_TOTAL = math.log(60e6)
 _SPECIAL = "的地得他她它"
 
 
-def describe(
-    sentence: str, candidates: Sequence[Candidate], vocabulary: Vocabulary, counts: Mapping[str, Counts]
-) -> list[Features]:
+def describe(sentence: str, candidates: Sequence[Candidate], vocabulary: Vocabulary, usage: Usage) -> list[Features]:
     if not candidates:
         return []
     style = {
         "length": len(sentence),
-        "commonness": sum(counts["runs"].logs(sentence)) / len(sentence),
+        "commonness": sum(usage.runs.logs(sentence)) / len(sentence),
         "personal": sum(map(sentence.count, "我你您他她")) / len(sentence),
     }
-    rows = [style | c.evidence | _pair_features(c, vocabulary, counts) | _usage_features(c, counts) for c in candidates]
+    rows = [style | c.evidence | _pair_features(c, vocabulary, usage) | _usage_features(c, usage) for c in candidates]
     for row in rows:
         row["support"] = row["first_gain"] + 0.5 * (row["masked_gain"] + row["prior"])
     for candidate, row in zip(candidates, rows, strict=True):
@@ -46,21 +45,26 @@ def describe(
     return rows
 
 
-def _pair_features(candidate: Candidate, vocabulary: Vocabulary, counts: Mapping[str, Counts]) -> Features:
+def _pair_features(candidate: Candidate, vocabulary: Vocabulary, usage: Usage) -> Features:
     offset, meant, context, _ = candidate
     typed, column = context[offset], vocabulary.columns[meant]
     likeness = vocabulary.similarity.compare(vocabulary.glyphs[typed])
-    typed_count, meant_count = counts["runs"].logs([typed, meant])
-    slips = counts["slips"].logs([typed + meant, meant + typed, f"{typed}*", f"*{meant}"])
+    typed_count, meant_count = usage.runs.logs([typed, meant])
+    slips = {name: usage.slips.log_count(key) for name, key in slip_keys(typed, meant, offset, context).items()}
+    around = [context[max(0, offset - 1) : offset + 1], context[offset : offset + 2]]
+    in_context = zip((slips["with_before"], slips["with_after"]), usage.runs.logs(around), strict=True)
     return {
         "sound": int(likeness.sound[column]),
         "shape": float(likeness.shape[column]),
         "typed_count": typed_count,
         "meant_count": meant_count,
-        "slip_count": slips[0],
-        "reverse_slip_count": slips[1],
-        "typed_slip_rate": slips[2] - typed_count,
-        "meant_slip_rate": slips[3] - meant_count,
+        "slip_count": slips["pair"],
+        "slip_count_in_context": max(slips["with_before"], slips["with_after"]),
+        "slip_rate_in_context": max((slip - usual for slip, usual in in_context if slip), default=-12.0),
+        "slip_rate": slips["pair"] - typed_count if slips["pair"] else -15.0,
+        "reverse_slip_count": usage.slips.log_count(meant + typed),
+        "typed_slip_rate": slips["typed"] - typed_count,
+        "meant_slip_rate": slips["meant"] - meant_count,
         "typed_special": _SPECIAL.find(typed),
         "meant_special": _SPECIAL.find(meant),
         "typed_repeats": context.count(typed) - 1,
@@ -75,31 +79,31 @@ def _surname_distance(text: str, offset: int) -> int:
     return next((back for back in (1, 2) if offset >= back and text[offset - back] in SURNAMES), 0)
 
 
-def _usage_features(candidate: Candidate, counts: Mapping[str, Counts]) -> Features:
+def _usage_features(candidate: Candidate, usage: Usage) -> Features:
     offset, meant, context, _ = candidate
     before = context[max(0, offset - LONGEST_WORD) : offset].rjust(LONGEST_WORD)
     after = context[offset + 1 : offset + 1 + LONGEST_WORD].ljust(LONGEST_WORD)
-    as_typed, as_meant = (_usage(before + char + after, counts) for char in (context[offset], meant))
+    as_typed, as_meant = (_fit(before + char + after, usage) for char in (context[offset], meant))
     features = {f"{name}_gain": as_meant[name] - as_typed[name] for name in as_typed}
-    for side, char, usage in (("typed", context[offset], as_typed), ("meant", meant, as_meant)):
-        features |= {f"{side}_{name}": value for name, value in usage.items() if name != "segmentation"}
+    for side, char, fit in (("typed", context[offset], as_typed), ("meant", meant, as_meant)):
+        features |= {f"{side}_{name}": value for name, value in fit.items() if name != "segmentation"}
         repeats = max(context.count(before[-1] + char), context.count(char + after[0]))
         features[f"{side}_pair_repeats"] = repeats
     return features
 
 
-def _usage(window: str, counts: Mapping[str, Counts]) -> Features:
+def _fit(window: str, usage: Usage) -> Features:
     """How usual the middle character of `window` is in its place."""
     middle = LONGEST_WORD
     spans = [(a, b) for b in range(1, len(window) + 1) for a in range(max(0, b - LONGEST_WORD), b)]
-    words = dict(zip(spans, counts["words"].logs(window[a:b] for a, b in spans), strict=True))
+    words = dict(zip(spans, usage.words.logs(window[a:b] for a, b in spans), strict=True))
     best = [0.0] + [-math.inf] * len(window)
     for (start, end), count in words.items():
         if count or end - start == 1:
             best[end] = max(best[end], best[start] + count - _LOG_WORD_TOTAL)
     formed = {(a, b): count for (a, b), count in words.items() if count and a <= middle < b and b - a > 1}
     pairs, triples = (
-        counts["runs"].logs(window[start : start + size] for start in range(middle - size + 1, middle + 1))
+        usage.runs.logs(window[start : start + size] for start in range(middle - size + 1, middle + 1))
         for size in (2, 3)
     )
     return {

@@ -108,16 +108,15 @@ const actions = {
 
 async function fixFile(file) {
   const tracked = /\.docx$/i.test(file.name);
-  // Only tracked changes can be reviewed afterwards; other files keep the server's cautious default.
   const query = new URLSearchParams([
     ["name", file.name],
     ["language", saved.language],
-    ...(tracked ? [["sensitivity", saved.sensitivity]] : []),
+    ["sensitivity", saved.sensitivity],
     ...draft.state.words.map((word) => ["protect", word]),
   ]);
   notify(words().fileWorking(file.name));
   try {
-    const response = await post(`v1/fix-file?${query}`, { body: file });
+    const response = await post(`page/file?${query}`, { body: file });
     const count = Number(response.headers.get("X-Jiaodui-Changes"));
     if (!count) return notify(words().fileClean(file.name));
     const name = file.name.replace(/(\.[^.]*)?$/, (ending) => words().fileSuffix + ending);

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jiaodui.checkers.spelling.checker import LONGEST_SENTENCE
 from jiaodui.checkers.spelling.evidence import Candidate, gather_evidence
+from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.reports.progress import progress_bar
 from jiaodui.runtime.folder import ModelFolder, Verification
 from jiaodui.runtime.session import SpellingModel
@@ -24,7 +25,18 @@ class Sentence(NamedTuple):
 
 class Verified(NamedTuple):
     pair: Pair
+    usage: Usage
     sentences: list[Sentence]
+
+
+class _Question(NamedTuple):
+    offset: int
+    text: str
+    suspects: dict[int, str]
+
+    @property
+    def key(self) -> str:
+        return f"{self.text} {sorted(self.suspects.items())}"
 
 
 class EvidenceStore:
@@ -38,20 +50,26 @@ class EvidenceStore:
             whole, newline, _ = self._path.read_bytes().rpartition(b"\n")
             with self._path.open("rb+") as file:
                 file.truncate(len(whole + newline))
-            for sentence, candidates in map(json.loads, whole.splitlines()):
-                self._known[sentence] = [Candidate(*fields) for fields in candidates]
+            for question, candidates in map(json.loads, whole.splitlines()):
+                self._known[question] = [Candidate(*fields) for fields in candidates]
 
-    def verify(self, pairs: Sequence[Pair], name: str) -> list[Verified]:
+    def verify(self, pairs: Sequence[Pair], usages: Sequence[Usage], name: str) -> list[Verified]:
+        """Each pair is verified with the suspects of its own usage."""
         longest = min(LONGEST_SENTENCE, self._model.longest)
-        split = [list(split_sentences(pair.source, longest)) for pair in pairs]
-        missing = list(dict.fromkeys(text for found in split for _, text in found if text not in self._known))
-        results = map_in_order(lambda text: gather_evidence(self._model, text, self._settings), missing)
+        split = [
+            [_Question(offset, text, usage.suspects(text)) for offset, text in split_sentences(pair.source, longest)]
+            for pair, usage in zip(pairs, usages, strict=True)
+        ]
+        missing = {q.key: q for questions in split for q in questions if q.key not in self._known}
+        results = map_in_order(
+            lambda q: gather_evidence(self._model, q.text, self._settings, q.suspects), missing.values()
+        )
         with self._path.open("a", encoding="utf-8") as file, progress_bar(name, len(missing), logged=True) as advance:
-            for text, candidates in zip(missing, results, strict=True):
-                self._known[text] = candidates
-                file.write(json.dumps([text, candidates], ensure_ascii=False) + "\n")
+            for key, candidates in zip(missing, results, strict=True):
+                self._known[key] = candidates
+                file.write(json.dumps([key, candidates], ensure_ascii=False) + "\n")
                 advance(1)
         return [
-            Verified(pair, [Sentence(offset, text, self._known[text]) for offset, text in found])
-            for pair, found in zip(pairs, split, strict=True)
+            Verified(pair, usage, [Sentence(q.offset, q.text, self._known[q.key]) for q in questions])
+            for pair, usage, questions in zip(pairs, usages, split, strict=True)
         ]

@@ -1,4 +1,4 @@
-"""Counts the words, character runs and slips that the ranker's features look up."""
+"""Counts the words and the runs of characters that the ranker's features look up."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,7 +7,6 @@ from pathlib import Path
 
 from jiaodui.checkers.spelling.counts import Counts
 from jiaodui.checkers.spelling.features import LONGEST_WORD
-from jiaodui.scoring.pairs import Pair
 
 # Rarer runs would triple the table's size.
 _FEWEST = {1: 1, 2: 2, 3: 3}
@@ -27,8 +26,3 @@ def count_runs(sentences: Iterable[str]) -> Counts:
         runs = Counter(map("".join, zip(*(text[start:] for start in range(size)), strict=False)))
         kept |= {run: count for run, count in runs.items() if count >= fewest}
     return Counts.of(kept)
-
-
-def count_slips(pairs: Iterable[Pair]) -> Counts:
-    slips = [(pair.source[place], pair.target[place]) for pair in pairs for place in pair.errors]
-    return Counts.of(Counter(key for typed, meant in slips for key in (typed + meant, f"{typed}*", f"*{meant}")))

@@ -1,0 +1,84 @@
+import pytest
+
+from jiaodui import Edit, JiaoduiError, Proofreader
+from jiaodui.checkers.glossary_file import protect_in_file, read_glossary
+from jiaodui.checkers.own_terms import term_around, without_own_terms
+from jiaodui.proofreader import parts_of
+
+
+def protect(*words):
+    return {word: word for word in words}
+
+
+@pytest.mark.parametrize(
+    ("glossary", "text", "expected"),
+    [
+        ({"云合": "云禾"}, "云合和云合", "云禾和云禾"),
+        ({"高数": "高等数学", "高数课": "数学课"}, "高数与高数课", "高等数学与数学课"),
+        ({"云禾": "云禾公司"}, "云禾公司就是云禾", "云禾公司就是云禾公司"),
+        ({"禾公司": "云禾公司"}, "云禾公司", "云禾公司"),
+        ({"Wifi": "Wi-Fi"}, "用Wifi，Wifize", "用Wi-Fi，Wifize"),
+        ({"高数": "高等数学", **protect("提高数量", "数码")}, "提高数量，高数码", "提高数量，高数码"),
+        (protect("邬承砚"), "请邬承研审核", "请邬承砚审核"),
+        (protect("阿莫西林胶囊"), "服用阿莫西淋胶囊", "服用阿莫西林胶囊"),
+        (protect("戊己丸"), "服用戊已丸", "服用戊己丸"),
+        (protect("衣见钟情"), "他们一见钟情", "他们一见钟情"),
+        (protect("云禾"), "白云和蓝天", "白云和蓝天"),
+        (protect("邬承砚"), "邬承志", "邬承志"),
+    ],
+)
+def test_entries_apply_whatever_checks_says(glossary, text, expected):
+    assert Proofreader(checks=[], glossary=glossary).check(text).corrected == expected
+
+
+def test_a_protected_word_is_kept_from_the_model():
+    assert Proofreader(glossary=protect("建康")).check("祝你身体建康！").edits == []
+
+
+def test_100_000_entries():
+    entries = {f"{chr(0x5000 + n // 400)}{chr(0x6000 + n % 400)}错": f"对{n}" for n in range(100_000)}
+    assert Proofreader(checks=[], glossary=entries).check("倁态错").corrected == "对401"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16"])
+def test_a_file_in_our_form_or_pycorrectors(tmp_path, encoding):
+    lines = (
+        "# 公司的词表\r\n\r\n云合\u3000云禾 # 公司名称\r\n因该 应该 100\r\n衣见钟情\r\n哪些 哪些\r\nwi fi\tWi-Fi\r\nC#"
+    )
+    (path := tmp_path / "words").write_bytes(lines.encode(encoding))
+    expected = {"云合": "云禾", "因该": "应该", "wi fi": "Wi-Fi", **protect("衣见钟情", "哪些", "C#")}
+    assert read_glossary(path) == expected
+    protect_in_file(path, "邬承砚")
+    assert path.read_bytes().decode(encoding) == lines + "\r\n邬承砚\r\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("甲 乙 丙", ":1: expected"),
+        ("云合,云禾", ":1: expected"),
+        ("甲 乙\n甲 丙", ":2: 甲 is already"),
+        ("# jiaodui glossary 2", "newer"),
+    ],
+)
+def test_an_ambiguous_line_is_named(tmp_path, content, cause):
+    (path := tmp_path / "words").write_text(content, encoding="utf-8")
+    with pytest.raises(JiaoduiError, match=cause):
+        read_glossary(path)
+
+
+def edits_of(text, typed, meant):
+    return [Edit(i, i + 1, typed, meant, "spelling", 0.9) for i, char in enumerate(text) if char == typed]
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "meant", "kept"),
+    [("鲸栖很好。" * 3, "栖", "溪", 0), ("鲸栖很好。" * 2, "栖", "溪", 2), ("图书官很好。" * 3, "官", "馆", 3)],
+)
+def test_an_unknown_term_used_again_and_again_is_believed(proofreader, text, typed, meant, kept):
+    assert len(without_own_terms(text, edits_of(text, typed, meant), parts_of(proofreader)[0].lexicon)) == kept
+
+
+def test_the_word_to_protect_is_the_one_that_the_edit_would_change(proofreader):
+    text = "我去图书官看书"
+    assert term_around(text, edits_of(text, "官", "馆")[0], parts_of(proofreader)[0].lexicon) == "图书官"

@@ -1,0 +1,65 @@
+import asyncio
+import sys
+
+from lsprotocol import types
+from pygls.lsp.client import LanguageClient
+
+from jiaodui.checkers.spelling.checker import SpellingChecker
+from jiaodui.lsp.workspace import Workspace
+from jiaodui.settings import Settings
+
+TEXT = "`建康`\r\n\r\n🎂祝你身体**建**康！"
+
+
+async def edit_a_note(folder):
+    client, published = LanguageClient("editor", "1"), asyncio.Queue()
+
+    @client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+    def receive(params):
+        published.put_nowait(list(params.diagnostics))
+
+    await client.start_io(sys.executable, "-m", "jiaodui", "lsp")
+    try:
+        await client.initialize_async(types.InitializeParams(types.ClientCapabilities(), root_uri=folder.as_uri()))
+        client.initialized(types.InitializedParams())
+        uri = (folder / "笔记.md").as_uri()
+        client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "markdown", 1, TEXT)))
+        [diagnostic] = await published.get()
+        assert diagnostic.range == types.Range(types.Position(2, 8), types.Position(2, 9))
+
+        asked = types.CodeActionParams(types.TextDocumentIdentifier(uri), diagnostic.range, types.CodeActionContext([]))
+        fix, *_, protect = await client.text_document_code_action_async(asked)
+        assert list(fix.edit.changes[uri]) == [types.TextEdit(diagnostic.range, "健")]
+
+        change = types.TextDocumentContentChangeWholeDocument("\n" + TEXT)
+        client.text_document_did_change(
+            types.DidChangeTextDocumentParams(types.VersionedTextDocumentIdentifier(2, uri), [change])
+        )
+        assert [moved.range.start.line for moved in await published.get()] == [3]
+
+        assert protect.title == "Add 建康 to the glossary"
+        command = types.ExecuteCommandParams("jiaodui.addToGlossary", ["建康"])
+        await client.workspace_execute_command_async(command)
+        assert await published.get() == []
+    finally:
+        await client.shutdown_async(None)
+        client.exit(None)
+        await client.stop()
+
+
+def test_diagnostics_quick_fixes_and_the_glossary(tmp_path):
+    asyncio.run(asyncio.wait_for(edit_a_note(tmp_path), 200))
+    assert (tmp_path / "jiaodui.glossary").read_text("utf-8") == "# jiaodui glossary 1\n建康\n"
+
+
+def test_only_changed_sentences_are_checked_again(tmp_path, monkeypatch):
+    workspace, check, checked = Workspace(Settings(), tmp_path), SpellingChecker.check, []
+
+    def counted(self, sentence, language):
+        checked.append(sentence)
+        return check(self, sentence, language)
+
+    monkeypatch.setattr(SpellingChecker, "check", counted)
+    for text in ("你好。祝你身体建康！", "你们好。祝你身体建康！"):
+        assert len(workspace.check(text, "untitled:1", None, float)) == 1
+    assert sorted(checked) == sorted(["你好。", "祝你身体建康！", "你们好。"])

@@ -1,0 +1,108 @@
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+
+from jiaodui.checkers.spelling.distributions import pronunciation_scores
+from jiaodui.hanzi.confusion import ConfusionSet
+from jiaodui.scoring.pairs import Pair
+from jiaodui.training.int8 import Int8Linear
+from jiaodui.training.plome.batches import collate
+from jiaodui.training.plome.examples import Example, cut_window
+from jiaodui.training.plome.masking import ConfusionMasker, pack
+from jiaodui.training.plome.typist import Typist
+
+pytestmark = pytest.mark.usefixtures("own_cache")
+
+
+def batch_of(model, *texts):
+    return collate([Example(Pair(text, text)) for text in texts], model.vocabulary, torch.device("cpu"))
+
+
+@pytest.mark.parametrize("network", [{}, {"variant": "bert"}, {"lora_rank": 4}])
+def test_untrained_it_is_bert(toy, network):
+    model = toy.task(network=network).model.eval()
+    texts = ["祝你身体建康！", "我们去银行"]
+    batch = batch_of(model, *texts)
+    characters, pronunciations = model(batch.ids, batch.present, batch.asked)
+    expected = [toy.bert(torch.tensor([model.vocabulary.encode(text).ids])).logits[0, 1:-1] for text in texts]
+    torch.testing.assert_close(characters, torch.cat(expected), atol=1e-4, rtol=0)
+    assert pronunciations is None if network.get("variant") else not pronunciations.any()
+
+
+def test_a_random_start_is_not_bert(toy):
+    assert not torch.equal(toy.task(start="random").model.characters.weight, toy.task().model.characters.weight)
+
+
+def test_the_grus_read_whole_sequences_and_learn(toy):
+    task = toy.task()
+    model, ids = task.model, task.model.vocabulary.ids
+    assert (model.phonic.sequences[ids["健"]] > 0).sum() == len("jian")
+    assert (model.shape.sequences[ids["喜"]] > 0).sum() == 12
+    assert model.phonic.gru.input_size == model.shape.gru.input_size == 32
+    task.loss(model, range(4))[0].backward()
+    assert model.phonic.gru.weight_ih_l0.grad.any()
+    assert model.shape.gru.weight_ih_l0.grad.any()
+
+
+def test_the_loss_is_the_sum_of_both_heads(toy):
+    both, alone = (toy.task(dropout=0, network={"variant": variant}) for variant in ("plome", "bert"))
+    (loss, count), (character_loss, _) = both.loss(both.model, [0]), alone.loss(alone.model, [0])
+    uniform = count * np.log(len(both.model.vocabulary.syllables))
+    assert loss.item() == pytest.approx(character_loss.item() + uniform, rel=1e-4)
+
+
+def test_fine_tuning_predicts_every_position_with_its_reading_in_context(toy):
+    model = toy.task().model
+    batch = batch_of(model, "银行，iPads行走")
+    assert [model.vocabulary.syllables[i] for i in batch.pronunciations] == ["yin", "hang", "", "", "", "xing", "zou"]
+
+
+def test_the_joint_distribution_multiplies_by_each_pronunciation(toy):
+    vocabulary = toy.task().model.vocabulary
+    chances = np.full((1, len(vocabulary.syllables)), 1e-9, dtype=np.float32)
+    chances[0, [vocabulary.syllables.index(s) for s in ("jian", "hang")]] = 0.7, 0.3
+    scores = np.exp(pronunciation_scores(vocabulary, np.log(chances)))[0]
+    assert [scores[vocabulary.columns[char]] for char in "健建行我"] == pytest.approx([0.7, 0.7, 0.3, 0], abs=1e-5)
+
+
+def test_masking_keeps_the_papers_proportions_and_is_dynamic():
+    masker = ConfusionMasker(ConfusionSet({"去": "曲"}, {"去": "丢"}), ["去", *map(chr, range(0x6000, 0x6400))])
+    random = Random(0)
+    masked, chosen = masker.mask("去" * 100_000 + "a。", random)
+    shares = Counter(masked[i] if masked[i] in "曲丢去" else "random" for i in chosen)
+    assert len(chosen) == 15_000
+    assert [shares[way] / 15_000 for way in ("曲", "丢", "去", "random")] == pytest.approx(
+        [0.6, 0.15, 0.15, 0.1], abs=0.015
+    )
+    assert {i for i, char in enumerate(masked[:-2]) if char != "去"} <= {*chosen}
+    assert masker.mask("去" * 100, random) != masker.mask("去" * 100, random)
+
+
+def test_packing_fills_510_characters_and_loses_none():
+    assert [len(part) for part in pack(["字" * n for n in (200, 310, 5, 1100, 7)], 510)] == [510, 5, 510, 510, 87]
+
+
+def test_a_window_holds_its_error():
+    pair = Pair("一二三，" * 20 + "错" + "四五六。" * 20, "一二三，" * 20 + "对" + "四五六。" * 20)
+    windows = [cut_window(pair, 80, 20, Random(seed)) for seed in range(50)]
+    assert all(len(window.source) <= 20 and len(window.errors) == 1 for window in windows)
+
+
+def test_the_typist_makes_slips_that_sound_or_look_alike(toy):
+    typist = Typist(toy.task().model.vocabulary, ["建健见康身体"] * 5, [])
+    typed = Counter(typist.mistype(Pair("健康", "健康"), 1, Random(seed)).source for seed in range(200))
+    assert {"健康", "建康", "见康"} <= typed.keys()
+    assert typed["建康"] > typed["见康"]
+
+
+def test_int8_products_are_near_the_exact_ones_both_ways():
+    torch.manual_seed(0)
+    weight, bias, rows = torch.randn(96, 64), torch.randn(96), torch.randn(10, 64, requires_grad=True)
+    gradient = torch.randn(10, 96) * torch.logspace(-6, 0, 10)[:, None]
+    product = Int8Linear(weight, bias)(rows)
+    product.backward(gradient)
+    for ours, exact in ((product, rows @ weight.T + bias), (rows.grad, gradient @ weight)):
+        assert ((ours - exact).norm(dim=1) / exact.norm(dim=1)).max() < 0.03

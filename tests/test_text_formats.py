@@ -1,0 +1,225 @@
+"""In these samples ✗ marks a slip that must be fixed and ○ one that must be left."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jiaodui import Edit, JiaoduiError
+from jiaodui.documents import limits, textfile
+from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.formats import open_document
+
+MARKDOWN = """---
+title: ✗康指南
+○康: 1
+tags: [○康]
+---
+# ✗康 #
+
+身体**✗**康，[✗](○康.md "○康")康，`○康` $○康$ <code>○康</code> ![图](○康.png) https://a.cn/○康 。
+**“✗**康”，[○康]和[✗康的][○康]，[[○康]]，{{ ○康 }}，注[^○康]，a_b ✗<b>康</b>。
+
+> - 引用里的✗
+>   康，还有✗\\
+>   康
+
+| ○ | 康 `○康` | a\\|✗康 |
+| - | - | - |
+| ✗康 | ✗康 | ✗康 |
+
+```python
+○康 = "<!-- jiaodui: off -->"
+```
+
+    ○康
+
+$$
+○康
+$$
+
+<div title="○康">✗康<pre>
+
+○康
+
+</pre></div>
+
+<!-- jiaodui: off -->
+○康
+<!-- jiaodui: on -->
+
+✗康
+○康 <!-- jiaodui: ignore-line -->
+
+<!-- jiaodui: ignore-next-line -->
+○康
+
+[○康]: https://a.cn "○康"
+[^○康]: ✗康
+"""
+HTML = """<!DOCTYPE html><title>✗康</title><style>.○康{}</style><script>if (a<b) "○康"</script>
+<p class="○康">身体<b>✗</b>康 &amp; ✗<br>康，✗
+   康<p>○</p><p>康<code>○康</code><!-- ○康 --><ruby>✗<rt>○康</rt></ruby>康 \\(○康\\) 1 < 2 ✗康<![x]>
+<table><tr><td>○<td>康</table><p lang="ja">○康</p><math><mi>○康</mi></math>
+<!-- jiaodui: off --><p>○康<!-- jiaodui: on --><p>✗康"""
+ASS = """[Script Info]
+Title: ○康
+ScriptType: v4.00+
+
+[V4+ Styles]
+Format: Name, Fontname
+Style: ○康,○康
+
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+Comment: 0,0:00:01.00,0:00:02.00,○康,,0,0,0,,○康
+Dialogue: 0,0:00:01.00,0:00:02.00,○康,○康,0,0,0,,{\\fn○康}身体,✗{\\b1}康，✗\\N康
+"""
+SAMPLES = {
+    "txt": "标题○\n\n康复\n祝你身体✗\n康。\n# jiaodui: off\n○康\n# jiaodui: on\n✗康\n\n- ○\n- 康。\n",
+    "md": MARKDOWN,
+    "html": HTML,
+    "srt": "1\n00:00:01,000 --> 00:00:02,000\n<font face='○康'>✗</font>康，✗\n康○\n\n2\n00:00:03,000 --> 00:00:04,000\n康复\n",
+    "vtt": "WEBVTT 关于○康的影片\n\n○康\n00:01.000 --> 00:02.000 align:start\n<v ○康>✗康\n\nNOTE ○康\n\n○康\n00:03.000 --> 00:04.000\n✗康",
+    "ass": ASS,
+    "csv": '编号,内容,备注\n007,"他说""✗康"",\n✗康","=A1&""○康"""\n\n1e3,○,康\n',
+    "tsv": '"引号开头\t✗康\n○\t康\n',
+    "jsonl": '{"○康": "✗康\\n\\"✗康", "数量和价格": 1.50, "more": [{"a": "✗康"}]}\n\n"✗康"\n',
+}
+
+
+def marked(sample, fixed):
+    return sample.replace("○", "建").replace("✗", "健" if fixed else "建")
+
+
+@pytest.mark.parametrize(
+    ("line_end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r", "gb18030"), ("\r\n", "utf-16")]
+)
+@pytest.mark.parametrize("extension", SAMPLES)
+def test_only_prose_changes(by_glossary, extension, line_end, encoding):
+    sample, path = SAMPLES[extension].replace("\n", line_end), Path(f"a.{extension}")
+    path.write_bytes(marked(sample, False).encode(encoding))
+    findings = [json.loads(line) for line in by_glossary("check", path, "--format", "json").out.splitlines()]
+    lines = SAMPLES[extension].split("\n")
+    places = [(row, column) for row, line in enumerate(lines, 1) for column, char in enumerate(line, 1) if char == "✗"]
+    assert [(finding["line"], finding["column"]) for finding in findings] == places
+    assert by_glossary("fix", path).status == 0
+    assert path.read_bytes() == marked(sample, True).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("extension", "before", "after"),
+    [
+        ("md", "**高**数，研发部", "**高等数学**，R\\&D,\\<部\\>"),
+        ("md", "&#24314;康", "健康"),
+        ("html", "&#x5efa;康研发部", "健康R&amp;D,&lt;部&gt;"),
+        ("jsonl", '{"a":"\\ud83c\\udf82\\u5efa\\u5eb7"}', '{"a":"\\ud83c\\udf82\\u5065\\u5eb7"}'),
+        ("csv", 'a,"研发部"\nb,研发部', 'a,"R&D,<部>"\nb,研发部'),
+    ],
+)
+def test_new_text_is_written_as_its_format_needs(by_glossary, extension, before, after):
+    assert by_glossary("fix", "-", "--type", extension, stdin=before.encode()).text == after
+
+
+def test_big5_keeps_its_bytes_and_gets_nothing_that_it_cannot_hold(by_glossary):
+    second_code_of_ten = b"\xa2\xcc"
+    before, after = (second_code_of_ten + f"年來，我們都祝你身體{c}康，這是大家的心願。".encode("big5") for c in "建健")
+    assert by_glossary("fix", "-", stdin=before).out == after
+    Path("jiaodui.glossary").write_text("大家 我们", encoding="utf-8")
+    result = by_glossary("fix", "-", "--encoding", "big5", stdin=before)
+    assert (result.out, "cannot be written" in result.err) == (before, True)
+
+
+@pytest.mark.parametrize(
+    ("extension", "sample", "field"),
+    [
+        ("csv", "○康报表\n\n○康;内容\n○康;✗康\n", "内容"),
+        ("csv", "sep=|\n甲|内容\n○康|✗康,✗康\n", "内容"),
+        ("tsv", '○康\t"✗康\n✗康"\n○康\t✗康\n', "2"),
+        ("jsonl", '{"id": "○康", "a": {"b": ["✗康"], "c": "○康"}}\n{"id": 2}', "a.b"),
+    ],
+)
+def test_fields_pick_columns(by_glossary, extension, sample, field):
+    fix, content = ("fix", "-", "--type", extension, "--field"), marked(sample, False).encode()
+    assert by_glossary(*fix, field, stdin=content).text == marked(sample, True)
+    missing = by_glossary(*fix, "正文", stdin=content)
+    assert (missing.status, missing.out, "正文" in missing.err) == (2, b"", True)
+
+
+@pytest.mark.parametrize("extension", ["txt", "csv", "jsonl"])
+def test_line_based_files_stream(by_glossary, monkeypatch, extension):
+    monkeypatch.setattr(textfile, "STRETCH_CHARACTERS", 50)
+    sample, path = '"身体✗康。"\n' * 300, Path(f"a.{extension}")
+    path.write_text(marked(sample, False), encoding="utf-8")
+    assert len(list(open_document(path, extension, ReadOptions()).parts())) > 1
+    assert by_glossary("check", path).text.count(":4: ") == 300
+    assert by_glossary("fix", path, "-o", "-").text == marked(sample, True)
+
+
+def test_a_line_of_a_megabyte(by_glossary):
+    sample = "身体很好，" * 70_000 + "✗康"
+    assert by_glossary("fix", "-", "--type", "md", stdin=marked(sample, False).encode()).text == marked(sample, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.pdf", b"%PDF-1.7", "does not read .pdf"),
+        ("a.doc", b"\xd0\xcf\x11\xe0", "save it as .docx"),
+        ("a.py", b"x = 1", "--type txt"),
+        ("a.txt", bytes(range(9)) * 99, "not a text file"),
+        ("a.txt", "身体建康，我们都很好。".encode() * 9 + b"\xff", "--encoding"),
+        ("a.jsonl", b'{"a": 1}\n{"a":', "line 2 is not JSON"),
+        ("a.jsonl", b"[" * 9000 + b"]" * 9000, "nested deeper"),
+        ("a.md", b">" * 9000 + b"a", "nested deeper"),
+        ("a.html", b"<div>" * 9000, "nested deeper"),
+        ("a.csv", b'a,b\n1,"open\n2,3\n', "line 2: a quoted cell"),
+        ("a.srt", b"no cues", "not SRT"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_named_and_kept_and_the_rest_are_done(by_glossary, name, content, cause):
+    Path(name).write_bytes(content)
+    Path("z.txt").write_text("建康", encoding="utf-8")
+    result = by_glossary("fix", name, "z.txt")
+    assert (result.status, Path(name).read_bytes(), Path("z.txt").read_text("utf-8")) == (2, content, "健康")
+    assert f"{name}: " in result.err
+    assert cause in result.err
+
+
+def test_too_large_a_file_is_refused(by_glossary):
+    with Path("a.md").open("wb") as file:
+        file.truncate(limits.WHOLE_TEXT_BYTES + 1)
+    assert "limit of 32 MB" in by_glossary("check", "a.md").err
+
+
+SIGNS = [
+    *"建康\n\r\t |*_`$\\[]()<>&#\"',:-!\ufffd",
+    "<b>",
+    "</b>",
+    "<!--",
+    "-->",
+    "&amp;",
+    "[^a]",
+    "\n\n",
+    "---\n",
+    "> ",
+]
+
+
+@pytest.mark.parametrize("extension", ["txt", "md", "html", "csv", "tsv"])
+@given(pieces=st.lists(st.sampled_from(SIGNS), max_size=40))
+def test_every_character_of_prose_leads_back_to_itself(extension, pieces):
+    source = "".join(pieces)
+    try:
+        parts = list(open_document(source.encode(), extension, ReadOptions("utf-8")).parts())
+    except JiaoduiError:
+        return
+    edits = [
+        (part, Edit(i, i + 1, c, "健", "spelling", 1)) for part in parts for i, c in enumerate(part.text) if c in "建康"
+    ]
+    found = [finding for part, edit in edits if (finding := part.finding(edit))]
+    assert [source[f.place.start : f.place.end] for f in found] == [f.edit.original for f in found]
+    assert [f.place.start for f in found] == sorted({f.place.start for f in found})

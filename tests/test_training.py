@@ -1,0 +1,118 @@
+import json
+import shutil
+
+import pytest
+import torch
+from conftest import ROOT
+
+from jiaodui import JiaoduiError, Proofreader
+from jiaodui.runtime.folder import Network
+from jiaodui.scoring.pairs import Pair
+from jiaodui.training.loop import Evaluation, Trainer
+from jiaodui.training.recipe import Schedule, read_recipe
+from jiaodui.training.sources import HeldOut
+
+pytestmark = pytest.mark.usefixtures("own_cache")
+SCHEDULE = Schedule(steps=6, batch_size=4, learning_rate=0.01, checkpoint_every=2, evaluate_every=2)
+
+
+def run(task, folder, schedule=SCHEDULE, identity=None):
+    task.save = lambda folder: None
+    Trainer(task, schedule, 0, folder, identity or {}).run()
+    return task.model.state_dict()
+
+
+def test_the_papers_model_learns_and_loads_as_a_folder(paper_model):
+    assert (
+        Proofreader(model=paper_model).check("祝你身体建康！他再图书官看书。").corrected
+        == "祝你身体健康！他在图书馆看书。"
+    )
+    log = [json.loads(line) for line in (paper_model / "work/log.jsonl").read_text().splitlines()]
+    assert log[-1]["loss"] < log[0]["loss"] / 10
+    assert (paper_model / "work/curves.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_ranker_is_fitted_and_bound_to_its_encoder(toy, delta_model):
+    sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents")}
+    recipe = toy.write("ranked", kind="spelling-ranker", start=delta_model, corpus=[{"path": "train.tsv"}], **sources)
+    folder = toy.train(recipe)
+    report = Proofreader(model=folder).check("祝你身体建康！明天天气很好。")
+    assert report.corrected == "祝你身体健康！明天天气很好。"
+
+    first = json.loads((folder / "model.json").read_text())
+    [evidence] = (folder / "work").glob("evidence-*")
+    evidence.write_bytes(evidence.read_bytes()[:-5000])
+    assert json.loads((toy.train(recipe) / "model.json").read_text()) == first
+
+    first["spelling_ranker"]["encoder"] = "0" * 64
+    (folder / "model.json").write_text(json.dumps(first))
+    with pytest.raises(JiaoduiError, match="another encoder"):
+        Proofreader(model=folder)
+
+
+def test_a_killed_run_resumes_to_the_same_weights(toy, tmp_path):
+    unbroken = run(toy.task(), tmp_path / "a")
+    killed = toy.task()
+    loss = killed.loss
+
+    def dying(model, numbers):
+        if 20 in numbers:
+            raise KeyboardInterrupt
+        return loss(model, numbers)
+
+    killed.loss = dying
+    with pytest.raises(KeyboardInterrupt):
+        run(killed, tmp_path / "b")
+    torch.testing.assert_close(run(toy.task(), tmp_path / "b"), unbroken, atol=0, rtol=0)
+    with pytest.raises(JiaoduiError, match="another recipe"):
+        run(toy.task(), tmp_path / "b", identity={"seed": 1})
+
+
+def test_the_best_checkpoint_on_the_development_set_is_kept(toy, tmp_path):
+    task, merits, seen = toy.task(), iter([0.1, 0.9, 0.5]), []
+
+    def evaluate():
+        seen.append(task.model.character_bias.clone())
+        return Evaluation(next(merits), {})
+
+    task.evaluate = evaluate
+    kept = run(task, tmp_path)["character_bias"]
+    assert [torch.equal(kept, bias) for bias in seen] == [False, True, False]
+
+
+def test_accumulating_equals_one_batch(toy, tmp_path):
+    whole, split = (
+        run(toy.task(dropout=0), tmp_path / str(n), SCHEDULE.model_copy(update={"accumulate": n})) for n in (1, 2)
+    )
+    torch.testing.assert_close(whole["character_bias"], split["character_bias"], atol=1e-4, rtol=0)
+
+
+def test_text_that_overlaps_held_out_text_is_removed():
+    held, overlapping, other = "一二三四五六七八九十甲乙丙", "前一二三四五六七八九十甲乙后", "一二三四五六七八九十"
+    assert HeldOut([Pair(held, held)]).remove_from([Pair(t, t) for t in (overlapping, other)]) == [Pair(other, other)]
+
+
+def test_the_papers_recipes_have_its_settings_and_none_of_our_additions():
+    recipes = {path.stem: read_recipe(path) for path in (ROOT / "recipes/plome").glob("*.toml")}
+    assert {"pretrain", "finetune"} <= recipes.keys()
+    for recipe in recipes.values():
+        assert recipe.network.model_copy(update={"variant": "plome"}) == Network()
+        assert (recipe.window, recipe.mask_correct, recipe.pronunciation_weight, recipe.gru_rate) == (None, 0, 1, 1)
+        assert (recipe.schedule.learning_rate, recipe.schedule.batch_size) == (5e-5, 32)
+        assert recipe.max_length == (510 if recipe.stage == "pretrain" else 180)
+
+
+def test_the_shipped_recipes_learn_only_from_allowed_data():
+    for path in (ROOT / "recipes/shipped").glob("*.toml"):
+        sources = {key: value for key, value in read_recipe(path) if isinstance(value, list) and key != "documents"}
+        names = [source.path.name for listed in sources.values() for source in listed]
+        assert names
+        assert not [name for name in names if any(mark in name for mark in ("test", "cctc", "cged", "ecspell"))]
+
+
+def test_mistakes_in_a_recipe_are_named(cli, toy, paper_model, tmp_path):
+    assert "schedule.rate: unknown key" in cli("train", toy.recipe("bad", schedule={"rate": 1})).err
+    assert "--data" in cli("train", toy.recipe("bad")).err
+    assert "[network]" in cli("train", toy.recipe("bad", start=paper_model, network={"prior": True})).err
+    shutil.copytree(paper_model, tmp_path / "kept", ignore=shutil.ignore_patterns("work"))
+    assert "already holds a model" in cli("train", toy.recipe("bad"), "-o", "kept").err
