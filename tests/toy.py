@@ -39,7 +39,7 @@ class Toy:
         tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "ipad", "##s", *characters]
         torch.manual_seed(0)
         sizes = {"hidden_size": 48, "num_hidden_layers": 2, "num_attention_heads": 4, "intermediate_size": 96}
-        self.bert = BertForMaskedLM(BertConfig(len(tokens), **sizes, initializer_range=0.08)).eval()
+        self.bert = BertForMaskedLM(BertConfig(vocab_size=len(tokens), **sizes, initializer_range=0.08)).eval()
         self.bert.save_pretrained(self.base)
         (self.base / "vocab.txt").write_text("\n".join(tokens) + "\n", encoding="utf-8")
         for name, count in (("train", 400), ("dev", 4), ("ranker", 120)):

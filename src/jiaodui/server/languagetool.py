@@ -36,8 +36,8 @@ def _read_text(form: Mapping[str, str]) -> tuple[str, Prose]:
     if ("text" in form) == ("data" in form):
         raise HTTPException(400, "give exactly one of the parameters 'text' and 'data'")
     try:
-        data = json.loads(form["data"]) if "data" in form else {"text": form["text"]}
-        pieces = [{"text": data["text"]}] if "text" in data else data["annotation"]
+        data: Any = json.loads(form["data"]) if "data" in form else {"text": form["text"]}
+        pieces: Any = [{"text": data["text"]}] if "text" in data else data["annotation"]
         sources, prose, offset = [], Prose(), 0
         for piece in pieces:
             source = piece["text"] if "text" in piece else piece["markup"]

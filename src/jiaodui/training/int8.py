@@ -40,5 +40,5 @@ class Int8Linear:
         self.forwards, self.backwards, self.bias = _Int8Matrix(weight), _Int8Matrix(weight.T), bias
 
     def __call__(self, rows: Tensor) -> Tensor:
-        product: Tensor = _Product.apply(rows, self)
+        product: Tensor = _Product.apply(rows, self)  # type: ignore[no-untyped-call]
         return product

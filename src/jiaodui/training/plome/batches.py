@@ -31,7 +31,7 @@ def collate(examples: Sequence[Example], vocabulary: Vocabulary, device: torch.d
     lengths, asked, characters, pronunciations, typed, places = [], [], [], [], [], []
     for number, (pair, predicted, masked) in enumerate(examples):
         tokens = vocabulary.encode(pair.source)
-        in_context = lazy_pinyin(pair.target, errors=list)
+        in_context = lazy_pinyin(pair.target, errors=list)  # type: ignore[arg-type]
         lengths.append(len(tokens.ids))
         for token_id, offset in zip(*tokens, strict=True):
             token = vocabulary.tokens[token_id]

@@ -2,6 +2,8 @@
 
 import logging
 import warnings
+from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -36,7 +38,7 @@ class _WeightsAsInputs(nn.Module):
 
     def __init__(self, merged: _Merged) -> None:
         super().__init__()
-        self._call = lambda weights, inputs: torch.func.functional_call(merged, weights, inputs)
+        self._call = partial(torch.func.functional_call, merged)
         self._names = list(merged.state_dict())
 
     def forward(self, ids: Tensor, asked: Tensor, weights: list[Tensor]) -> tuple[Tensor, ...]:
@@ -59,7 +61,7 @@ def export_graph(model: Plome) -> bytes:
             verbose=False,
         )
     assert program is not None
-    graph = program.model_proto
+    graph: Any = program.model_proto
     # The exporter notes stack traces, which name the trainer's own files.
     for part in (graph, graph.graph, *graph.graph.node, *graph.graph.input, *graph.graph.output):
         del part.metadata_props[:]
