@@ -24,7 +24,8 @@ ENCODER_FILES = (WEIGHTS, GRAPH, TOKENS, GLYPHS)
 RANKER = "spelling-ranker.onnx"
 COUNTS = "counts.safetensors"
 SLIPS = "slips.json"
-RANKER_FILES = (RANKER, COUNTS, SLIPS)
+IDIOMS = "idioms.txt"
+RANKER_FILES = (RANKER, COUNTS, SLIPS, IDIOMS)
 
 
 class Record(BaseModel):

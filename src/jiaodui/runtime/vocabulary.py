@@ -71,6 +71,11 @@ class Vocabulary:
         widest = max(map(len, rows))
         return np.array([[number[s] for s in row] + [0] * (widest - len(row)) for row in rows]).T
 
+    @cached_property
+    def standard(self) -> NDArray[np.bool_]:
+        """The columns that are in GB 2312. BERT also knows Japanese forms and variants, as 気 beside 气."""
+        return self.correctable & np.array([bool(token.encode("gb2312", "ignore")) for token in self.output_tokens])
+
     def is_correctable(self, token: str) -> bool:
         return token in self.glyphs and token in self.columns
 

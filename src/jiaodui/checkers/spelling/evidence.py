@@ -37,7 +37,8 @@ def gather_evidence(
     vocabulary, (ids, offsets) = model.vocabulary, first.tokens
     places = [offsets[token] for token in first.asked]
     typed = [vocabulary.columns[sentence[place]] for place in places]
-    rivals = np.where(vocabulary.correctable, first.characters, -np.inf)
+    offered = vocabulary.standard if model.network.outputs == "simplified" else vocabulary.correctable
+    rivals = np.where(offered, first.characters, -np.inf)
     rivals[range(len(typed)), typed] = -np.inf
     doubts = dict(zip(places, rivals.max(axis=1).tolist(), strict=True))
 

@@ -30,7 +30,9 @@ def describe(sentence: str, candidates: Sequence[Candidate], vocabulary: Vocabul
         "personal": sum(map(sentence.count, "我你您他她")) / len(sentence),
     }
     rows = [style | c.evidence | _pair_features(c, vocabulary, usage) | _usage_features(c, usage) for c in candidates]
-    for row in rows:
+    idioms = usage.idioms.suspects(sentence, usage.words)
+    for candidate, row in zip(candidates, rows, strict=True):
+        row["completes_idiom"] = idioms.get(candidate.offset) == candidate.char
         row["support"] = row["first_gain"] + 0.5 * (row["masked_gain"] + row["prior"])
     for candidate, row in zip(candidates, rows, strict=True):
         for name, distances in (("lead_here", (0,)), ("lead_nearby", (1, 2))):

@@ -56,7 +56,7 @@ class Slips:
         return math.log1p(self._counts.get(key, 0))
 
     def suspects(self, sentence: str, runs: Counts) -> dict[int, str]:
-        """Slips that are familiar in their context, as 惟一 is, and so verified even if the model is at ease."""
+        """Slips that are familiar in their context, as 惟一 is."""
         suspects = {}
         for start in range(len(sentence) - 1):
             typed = sentence[start : start + 2]

@@ -20,7 +20,7 @@ from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.loop import WORK
 from jiaodui.training.ranker.examples import EvidenceStore, Verified
-from jiaodui.training.ranker.tables import count_runs, count_words
+from jiaodui.training.ranker.tables import count_runs, read_dictionary
 from jiaodui.training.ranker.thresholds import choose_thresholds, judge
 from jiaodui.training.recipe import RankerRecipe
 from jiaodui.training.sources import HeldOut, content_place, read_sources
@@ -29,7 +29,7 @@ _FOLDS = 5
 # More of these can only speak for a candidate; saying so steadies trees grown from few examples.
 _RISING = {
     "first", "first_gain", "masked", "masked_gain", "masked_with_prior", "support", "lead_here", "lead_nearby",
-    "slip_count", "slip_count_in_context", "slip_rate_in_context", "slip_rate",
+    "completes_idiom", "slip_count", "slip_count_in_context", "slip_rate_in_context", "slip_rate",
     "segmentation_gain", "word_count_gain", "pair_most_gain", "pair_least_gain",
     "triple_most_gain", "triple_sum_gain",
 }  # fmt: skip
@@ -76,7 +76,8 @@ def _gather(
     held_out = HeldOut(examples + documents)
     known = held_out.remove_from(read_sources(recipe.known_errors, data))
     corpus = held_out.remove_from(read_sources(recipe.corpus, data))
-    usage = Usage(count_words(), count_runs(pair.target for pair in corpus), Slips.of(known + examples))
+    words, idioms = read_dictionary()
+    usage = Usage(words, count_runs(pair.target for pair in corpus), idioms, Slips.of(known + examples))
     # An example's own slips must not be among those that it is judged by.
     without = [
         usage._replace(slips=Slips.of(known + [pair for pair in examples if _fold_of(pair) != fold]))

@@ -7,16 +7,21 @@ from pathlib import Path
 
 from jiaodui.checkers.spelling.counts import Counts
 from jiaodui.checkers.spelling.features import LONGEST_WORD
+from jiaodui.checkers.spelling.idioms import IDIOM_LENGTH, Idioms
 
 # Rarer runs would triple the table's size.
 _FEWEST = {1: 1, 2: 2, 3: 3}
+_FEWEST_IDIOM = 8
+_IDIOM_TAGS = ("i", "l")
 
 
-def count_words() -> Counts:
-    """From jieba's dictionary."""
+def read_dictionary() -> tuple[Counts, Idioms]:
+    """The words and the idioms of jieba's dictionary."""
     path = Path(str(distribution("jieba").locate_file("jieba/dict.txt")))
-    rows = map(str.split, path.read_text(encoding="utf-8").splitlines())
-    return Counts.of({word: int(count) for word, count, _ in rows if len(word) <= LONGEST_WORD})
+    lines = map(str.split, path.read_text(encoding="utf-8").splitlines())
+    rows = sorted((int(count), word, tag) for word, count, tag in lines if len(word) <= LONGEST_WORD)
+    idioms = [w for count, w, tag in rows if len(w) == IDIOM_LENGTH and count >= _FEWEST_IDIOM and tag in _IDIOM_TAGS]
+    return Counts.of({word: count for count, word, _ in rows}), Idioms(idioms)
 
 
 def count_runs(sentences: Iterable[str]) -> Counts:
