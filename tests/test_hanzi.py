@@ -3,7 +3,7 @@ import pytest
 from jiaodui.checkers.spelling.reasons import explain
 from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.hanzi.glyphs import all_glyphs, pinyin_of
-from jiaodui.hanzi.similarity import Similarity, Sound
+from jiaodui.hanzi.similarity import Similarity, Sound, shape_likeness
 
 GLYPHS = all_glyphs()
 
@@ -23,6 +23,13 @@ GLYPHS = all_glyphs()
 )
 def test_sound_classes(pair, sound):
     assert Similarity([GLYPHS[pair[1]]]).compare(GLYPHS[pair[0]]).sound[0] == sound
+
+
+def test_one_pairs_shape_agrees_with_the_tables():
+    glyphs = [GLYPHS[char] for char in "健建人入己已猫"]
+    for glyph in glyphs:
+        expected = Similarity(glyphs).compare(glyph).shape.tolist()
+        assert [shape_likeness(glyph, other) for other in glyphs] == pytest.approx(expected, abs=0.001)
 
 
 def test_pinyin_has_tone_marks_and_every_living_reading():

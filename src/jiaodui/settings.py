@@ -1,4 +1,4 @@
-"""A team's settings, from `jiaodui.toml` or `pyproject.toml`. docs/settings.md describes the keys."""
+"""A team's settings, from `jiaodui.toml` or `pyproject.toml`. docs/command-line.md describes the keys."""
 
 import tomllib
 from pathlib import Path

@@ -8,7 +8,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 from jiaodui.checkers.lexicon import Lexicon
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.glyphs import all_glyphs
-from jiaodui.hanzi.similarity import LOOK_ALIKE, Similarity, Sound
+from jiaodui.hanzi.similarity import LOOK_ALIKE, shape_likeness, slur
 from jiaodui.text.edit import Edit, Proposals, Spans
 from jiaodui.text.language import Language
 from jiaodui.text.script import is_all_han
@@ -91,10 +91,10 @@ def _are_alike(typed: str, meant: str, *, strictly: bool) -> bool:
     glyphs = all_glyphs()
     if typed not in glyphs or meant not in glyphs:
         return False
-    sound, shape, _ = Similarity([glyphs[meant]]).compare(glyphs[typed])
+    one, other = glyphs[typed], glyphs[meant]
     if strictly:
-        return bool(sound[0] <= Sound.SAME_SYLLABLE or shape[0] >= LOOK_ALIKE + 0.1)
-    return bool(sound[0] <= Sound.SLURRED or shape[0] >= LOOK_ALIKE)
+        return one.readings[0][:-1] == other.readings[0][:-1] or shape_likeness(one, other) >= LOOK_ALIKE + 0.1
+    return bool({*map(slur, one.syllables)} & {*map(slur, other.syllables)}) or shape_likeness(one, other) >= LOOK_ALIKE
 
 
 def _is_ordinary(text: str, start: int, end: int, offset: int, lexicon: Lexicon) -> bool:

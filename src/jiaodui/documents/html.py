@@ -54,19 +54,21 @@ class HtmlProse(HTMLParser):
         self._lines = line_starts(self._piece.replace("\r", " "))
         self._text_from: int | None = None
         self.feed(self._piece)
-        self.close()
-        self._end_text(len(self._piece))
+        # A tag left open runs to the end, as in a browser; `close` would retry it from every later `<`.
+        if not self.rawdata.startswith("<"):
+            self.close()
+        self._end_text()
 
     def _here(self) -> int:
         line, column = self.getpos()
         return self._lines[line - 1] + column
 
-    def _end_text(self, end: int | None = None) -> None:
+    def _end_text(self) -> None:
         """Text is taken from the source, since the parser hands it over with its references resolved."""
         if self._text_from is None:
             return
         prose = self._stretch.prose
-        for piece in _TEXT_PIECE.finditer(self._piece, self._text_from, self._here() if end is None else end):
+        for piece in _TEXT_PIECE.finditer(self._piece, self._text_from, self._here()):
             start, stop = self._start + piece.start(), self._start + piece.end()
             if piece.lastgroup == "reference" and len(meaning := html.unescape(piece[0])) == 1:
                 prose.add(meaning, start, end=stop, escape=self._escape)

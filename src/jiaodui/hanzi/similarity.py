@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,9 @@ class Sound(IntEnum):
     SLURRED = 4
     ONE_LETTER = 5
     NEAR_OTHER_READING = 6
-    SAME_INITIAL = 7
+    SAME# Five stroke classes make unlike characters match (士 and 工); the rest of the weight is on their corners.
+_STROKE_WEIGHT = 0.72
+_INITIAL = 7
     SAME_FINAL = 8
     UNRELATED = 9
 
@@ -33,6 +35,8 @@ SHAPE_GRADES = (0.5, 0.6, 0.7, 0.8)
 """Likeness at which each grade of shape begins; grade 0 is unlike."""
 LOOK_ALIKE = 0.7
 
+# Five stroke classes make unlike characters match (士 and 工); the rest of the weight is on their corners.
+_STROKE_WEIGHT = 0.72
 _INITIAL = re.compile("[zcs]h|[^aeiouv]?")
 _SLURS = {"zh": "z", "ch": "c", "sh": "s", "n": "l", "r": "l", "f": "h"}
 
@@ -43,10 +47,17 @@ def split_syllable(syllable: str) -> tuple[str, str]:
     return syllable.removesuffix(final), final
 
 
+@cache
 def slur(syllable: str) -> str:
     """The syllable without the contrasts that accents and input methods blur (zh/z, n/l, ng/n)."""
     initial, final = split_syllable(syllable)
     return _SLURS.get(initial, initial) + final.removesuffix("g").replace("v", "u")
+
+
+def shape_likeness(one: Glyph, other: Glyph) -> float:
+    """From 0 to 1, as `Similarity` has it for many at once."""
+    corners = sum(map(str.__eq__, one.corners[:4], other.corners)) / 4
+    return _STROKE_WEIGHT * Indel.normalized_similarity(one.strokes, other.strokes) + (1 - _STROKE_WEIGHT) * corners
 
 
 class Likeness(NamedTuple):
@@ -110,8 +121,7 @@ class Similarity:
 
     def _shape(self, glyph: Glyph) -> NDArray[np.float16]:
         strokes = cdist([glyph.strokes], self._strokes, scorer=Indel.normalized_similarity)[0]
-        # Five stroke classes make unlike characters match (士 and 千); their corners tell them apart.
         own_corners = np.array(list(glyph.corners.ljust(5, "?").encode()))[:4, None]
         corners = (self._corners[:4] == own_corners).mean(axis=0)
-        shape: NDArray[np.float16] = (0.72 * strokes + 0.28 * corners).astype(np.float16)
+        shape: NDArray[np.float16] = (_STROKE_WEIGHT * strokes + (1 - _STROKE_WEIGHT) * corners).astype(np.float16)
         return shape

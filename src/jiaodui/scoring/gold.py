@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jiaodui.errors import JiaoduiError
-from jiaodui.scoring.pairs import read_pairs
+from jiaodui.scoring.pairs import cells_of, read_pairs
 from jiaodui.scoring.sighan import is_answers, parse_answers, parse_input
 from jiaodui.scoring.spelling import Changes, changes_between
 from jiaodui.text.files import read_lines
@@ -57,7 +57,7 @@ def read_hypothesis(path: Path, gold: Gold) -> list[Changes]:
     names = gold.sources if len(lines) == len(gold.sources) else sources
     if len(lines) != len(names):
         raise JiaoduiError(f"{path} has {len(lines)} sentences, but the gold has {len(gold.sources)}")
-    outputs = {name: line.rpartition("\t")[2] for name, line in zip(names, lines, strict=True)}
+    outputs = {name: ["", *cells_of(line)][-1] for name, line in zip(names, lines, strict=True)}
     return [changes_between(source, outputs[name]) for name, source in sources.items()]
 
 

@@ -5,10 +5,13 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from jiaodui.errors import JiaoduiError
 from jiaodui.text.files import read_lines, read_text
 from jiaodui.text.script import has_han
 
+_TITLE_ROWS = 6
 # SIGHAN's SGML is not well-formed XML: it has no root, and bare & and < in its text.
 _PASSAGE = re.compile(r'<PASSAGE id="([^"]+)">(.*?)</PASSAGE>', re.DOTALL)
 _MISTAKE = re.compile(
@@ -37,20 +40,28 @@ def read_pairs(path: Path) -> list[Pair]:
     return pairs
 
 
+def cells_of(line: str) -> list[str]:
+    """The cells of a TSV line that are not empty."""
+    return [cell for cell in (_unquote(cell.strip()).strip() for cell in line.split("\t")) if cell]
+
+
 def _read_tsv(path: Path) -> list[Pair]:
-    pairs: list[Pair] = []
-    for number, line in enumerate(read_lines(path), 1):
-        if not line.strip():
-            continue
-        cells = [_unquote(cell) for cell in line.split("\t")]
-        if len(cells) < 2 or not cells[0] or not cells[1]:
+    rows = [(number, cells) for number, line in enumerate(read_lines(path), 1) if (cells := cells_of(line))]
+    # A title or a header may stand above the first sentence that resembles its correction.
+    first = next((i for i, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if _is_pair(cells)), 0)
+    for number, cells in rows[first:]:
+        if len(cells) < 2:
             raise JiaoduiError(f"{path}:{number}: expected a sentence, a tab and its correction")
         if has_han(cells[1]) and not has_han(cells[0]):
             raise JiaoduiError(f"{path}:{number}: the first column should be the sentence, not {cells[0]!r}")
-        is_header = not pairs and cells[0] != cells[1] and (not has_han(line) or not {*cells[0]} & {*cells[1]})
-        if not is_header:
-            pairs.append(Pair(cells[0], cells[1]))
-    return pairs
+    return [Pair(*cells[:2]) for _, cells in rows[first:]]
+
+
+def _is_pair(cells: list[str]) -> bool:
+    if len(cells) < 2:
+        return False
+    source, target = cells[:2]
+    return source == target or (has_han(source) and Indel.normalized_similarity(source, target) >= 0.5)
 
 
 def _unquote(cell: str) -> str:

@@ -11,7 +11,7 @@ from lxml import etree
 
 from jiaodui.documents.document import Finding
 from jiaodui.documents.office.package import Element, Package
-from jiaodui.documents.office.texts import set_text
+from jiaodui.documents.office.texts import changes_by_element, set_text
 from jiaodui.documents.prose import Change
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -37,13 +37,17 @@ class Reviser:
         self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
     def track(self, findings: Sequence[Finding]) -> None:
-        # Last first: a run is split at its end, so earlier offsets in it still hold.
-        for finding in reversed(findings):
-            marks = [self._revise(change) for change in reversed(finding.changes)]
+        marks: dict[Change, tuple[Element, Element]] = {}
+        for element, changes in changes_by_element(findings).items():
+            marks |= self._revise(element, changes)
+        for edit, _, changes, *_ in findings:
+            first, last = marks[changes[0]][0], marks[changes[-1]][1]
             # Word has no comments in headers, footers or text boxes.
-            if next(marks[0][1].iterancestors(f"{W}hdr", f"{W}ftr", f"{W}txbxContent"), None) is None:
-                edit = finding.edit
-                self._comment(marks[-1][0], marks[0][1], f"{edit.original} → {edit.replacement}: {edit.message}")
+            if next(first.iterancestors(f"{W}hdr", f"{W}ftr", f"{W}txbxContent"), None) is None:
+                self._comment(first, last, f"{edit.original} → {edit.replacement}: {edit.message}")
+        for holder in dict.fromkeys(_parent(deletion) for deletion, _ in marks.values()):
+            if holder.tag in _INSERTIONS:
+                self._split_around_ours(holder)
 
     def _stamp(self) -> dict[str, str]:
         return {f"{W}id": next(self._ids), f"{W}author": _AUTHOR, f"{W}date": self._date}
@@ -57,40 +61,44 @@ class Reviser:
             set_text(etree.SubElement(new, f"{W}{tag}"), text)
         return new
 
-    def _revise(self, change: Change) -> tuple[Element, Element]:
-        """Returns the first and the last element of the revision, at the level of its paragraph's runs."""
-        element, start, end, new = change
+    def _revise(self, element: Element, changes: Sequence[Change]) -> dict[Change, tuple[Element, Element]]:
+        """Splits the run of a text element. Returns the first and the last element of each revision."""
         run, text = _parent(element), element.text or ""
-        rest = self._run_like(run, text[end:])
-        rest.extend(list(element.itersiblings()))
-        if any(child.tag != f"{W}rPr" for child in rest):
-            run.addnext(rest)
-        deletion = etree.Element(f"{W}del", self._stamp())
-        deletion.append(self._run_like(run, text[start:end], "delText"))
-        insertion = etree.Element(f"{W}ins", self._stamp())
-        insertion.append(self._run_like(run, new or ""))
-        run.addnext(deletion)
-        set_text(element, text[:start])
-        if not start:
+        pieces, marks = [], {}
+        for change, next_start in zip(changes, [*(c.start for c in changes[1:]), len(text)], strict=True):
+            revision = [self._revision("del", self._run_like(run, text[change.start : change.end], "delText"))]
+            if change.new:
+                revision.append(self._revision("ins", self._run_like(run, change.new)))
+            marks[change] = revision[0], revision[-1]
+            pieces += [*revision, self._run_like(run, text[change.end : next_start])]
+        pieces[-1].extend(list(element.itersiblings()))
+        set_text(element, text[: changes[0].start])
+        if not element.text:
             run.remove(element)
-            if all(child.tag == f"{W}rPr" for child in run):
-                _parent(run).remove(run)
-        last = self._close_insertion_after(deletion)
-        if new:
-            last.addnext(insertion)
-        return deletion, insertion if new else last
+        for piece in reversed(pieces):
+            run.addnext(piece)
+        for piece in (run, *pieces):
+            if all(child.tag == f"{W}rPr" for child in piece):
+                _parent(piece).remove(piece)
+        return marks
 
-    def _close_insertion_after(self, deletion: Element) -> Element:
-        """Inside someone else's insertion ours cannot nest, so theirs is split in two around it."""
-        theirs = _parent(deletion)
-        if theirs.tag not in _INSERTIONS:
-            return deletion
-        if later := list(deletion.itersiblings()):
-            second = etree.Element(theirs.tag, dict(theirs.attrib))
-            second.set(f"{W}id", next(self._ids))
-            second.extend(later)
-            theirs.addnext(second)
-        return theirs
+    def _revision(self, kind: str, run: Element) -> Element:
+        revision = etree.Element(f"{W}{kind}", self._stamp())
+        revision.append(run)
+        return revision
+
+    def _split_around_ours(self, theirs: Element) -> None:
+        """A deletion may stand inside someone else's insertion, but an insertion may not."""
+        holder = theirs
+        for child in list(theirs):
+            if child.tag == f"{W}ins":
+                holder.addnext(child)
+                holder = etree.Element(theirs.tag, dict(theirs.attrib) | {f"{W}id": next(self._ids)})
+                child.addnext(holder)
+            elif holder is not theirs:
+                holder.append(child)
+        if not len(holder):
+            _parent(holder).remove(holder)
 
     @cached_property
     def _comments(self) -> Element:
