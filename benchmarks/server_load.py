@@ -56,11 +56,11 @@ async def load(url: str, server: psutil.Process, texts: list[str], expected: dic
         print(f"{len(waits)} requests, none lost or wrong; median wait {statistics.median(waits):.2f} s")
         print(f"server memory every {SECONDS // 6} s, in MB: {memory}")
 
-        long = asyncio.create_task(ask(client, "\n".join(next(remaining) for _ in range(LONG_SENTENCES))))
+        document = asyncio.create_task(ask(client, "\n".join(next(remaining) for _ in range(LONG_SENTENCES))))
         short = []
-        while not long.done():
+        while not document.done():
             short.append((await ask(client, next(remaining)))[1])
-        print(f"beside a {long.result()[1]:.1f} s document, the slowest short request took {max(short):.2f} s")
+        print(f"beside a {document.result()[1]:.1f} s document, the slowest short request took {max(short):.2f} s")
     return speed
 
 

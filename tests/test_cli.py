@@ -95,6 +95,13 @@ def test_a_disaster_during_fix_leaves_the_original_whole(by_glossary, disaster):
     assert Path("a.txt").read_bytes() == SLIP * 100
 
 
+def test_a_pipe_as_output_is_written_to_and_not_replaced(by_glossary):
+    os.mkfifo("pipe")
+    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        by_glossary("fix", "-", "-o", "pipe", stdin=SLIP)
+        assert (pipe.read(), Path("pipe").is_fifo()) == (FIXED, True)
+
+
 def test_interactive(by_glossary):
     write("a.txt", "建康，建康，建康，建康")
     by_glossary("fix", "a.txt", "-i", stdin=b"n\nwhat\ny\nq\n")

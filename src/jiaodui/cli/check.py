@@ -20,7 +20,7 @@ def run_check(run: FileRun, format: str) -> int:
                     count += 1
                     yield str(path), finding
 
-    with run.progress(shown=True):
+    with run.progress:
         WRITERS[format](findings(), run.preferences.language)
     if sys.stderr.isatty() and not run.failed:
         say(f"{count or 'no'} finding{'s' * (count != 1)} in {len(run.paths)} file{'s' * (len(run.paths) != 1)}")

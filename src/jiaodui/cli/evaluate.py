@@ -4,7 +4,7 @@ import json
 from importlib.metadata import version
 from pathlib import Path
 
-from jiaodui.reports.progress import progress_bar
+from jiaodui.reports.progress import ProgressBar
 from jiaodui.reports.scores import scores_as_data, scores_as_table
 from jiaodui.scoring.gold import Gold, read_gold, read_hypothesis
 from jiaodui.scoring.sighan import official_report
@@ -33,8 +33,8 @@ def run_evaluate(path: Path, input: Path | None, hypothesis: Path | None, format
 def _proofread(gold: Gold, settings: Settings) -> list[Changes]:
     sentences, made = gold.sentences(), []
     reports = settings.proofreader(_SENSITIVITY).check_many(sentences)
-    with progress_bar("checking", len(sentences), logged=True) as advance:
+    with ProgressBar("checking", len(sentences), logged=True) as bar:
         for report in reports:
             made.append(changes_between(report.text, report.corrected))
-            advance(1)
+            bar.advance(1)
     return made

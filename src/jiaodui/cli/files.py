@@ -3,7 +3,7 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import extension_of, open_document
 from jiaodui.errors import JiaoduiError
 from jiaodui.proofreader import parts_of
-from jiaodui.reports.progress import progress_bar, say
+from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.reports.terminal import printable
 from jiaodui.settings import load_settings
 
@@ -36,7 +36,7 @@ class FileRun:
         if not self.paths and self.failed:
             raise SystemExit(2)
         self._pipeline, self.preferences = parts_of(self.settings.proofreader(sensitivity))
-        self._advance: Callable[[float], None] = lambda _: None
+        self.progress = ProgressBar("checking", sum(map(_size, self.paths)))
 
     def _expand(self, named: list[Path], excluded: list[Rules]) -> list[Path]:
         paths: dict[Path, Path] = {}
@@ -67,11 +67,6 @@ class FileRun:
             self._fail(path, error)
 
     @contextmanager
-    def progress(self, *, shown: bool) -> Iterator[None]:
-        with progress_bar("checking", sum(map(_size, self.paths)), shown=shown) as self._advance:
-            yield
-
-    @contextmanager
     def opened(self, path: Path) -> Iterator[Document]:
         if path != STANDARD and path.is_file():
             yield self.open(path, path)
@@ -91,7 +86,12 @@ class FileRun:
         preferences, size = self.preferences, _size(path)
         if reviewed and not self.settings.sensitivity:
             preferences = replace(preferences, sensitivity="normal")
-        return find_in(document, self._pipeline, preferences, lambda share: self._advance(share * size))
+        for finding in find_in(
+            document, self._pipeline, preferences, lambda share: self.progress.advance(share * size)
+        ):
+            self.progress.hide()
+            yield finding
+        self.progress.hide()
 
 
 def _size(path: Path) -> int:

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,7 @@ class Fixing:
 
 def run_fix(run: FileRun, fixing: Fixing) -> int:
     review = Review() if fixing.interactive else None
-    with run.progress(shown=not review):
+    with run.progress:
         for path in run.paths:
             if review and review.quit:
                 break
@@ -74,7 +75,9 @@ def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -
 
 def _save(target: Path, document: Document, findings: list[Finding], *, tracked: bool) -> None:
     try:
-        with replacing(target) as draft, draft.open("wb") as file:
+        # A device or a pipe, such as /dev/stdout, is written to and must not be renamed over.
+        is_stream = target.exists() and not target.is_file()
+        with nullcontext(target) if is_stream else replacing(target) as draft, draft.open("wb") as file:
             document.write(file, findings, tracked=tracked)
     except OSError as error:
         raise JiaoduiError(f"could not write {target}: {error.strerror or error}") from None

@@ -24,9 +24,7 @@ class Sound(IntEnum):
     SLURRED = 4
     ONE_LETTER = 5
     NEAR_OTHER_READING = 6
-    SAME# Five stroke classes make unlike characters match (士 and 工); the rest of the weight is on their corners.
-_STROKE_WEIGHT = 0.72
-_INITIAL = 7
+    SAME_INITIAL = 7
     SAME_FINAL = 8
     UNRELATED = 9
 

@@ -2,11 +2,9 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from typing import Self
 
 from rich.console import Console
-from rich.markup import escape
 from rich.progress import Progress
 
 _DRAW_AFTER_SECONDS = 1
@@ -17,29 +15,33 @@ def say(message: str) -> None:
     print(f"jiaodui: {message}", file=sys.stderr, flush=True)
 
 
-@contextmanager
-def progress_bar(
-    name: str, total: float, *, done: float = 0, shown: bool = True, logged: bool = False
-) -> Iterator[Callable[[float], None]]:
-    """Yields a function that advances it. Without a terminal, `logged` writes a line a minute instead."""
-    console = Console(stderr=True)
-    bar = Progress(console=console, transient=True, redirect_stdout=False)
-    task = bar.add_task(escape(name), total=total, completed=int(done))
-    since = time.monotonic()
+class ProgressBar:
+    """Drawn once work has lasted a second. Without a terminal, `logged` writes a line a minute instead."""
 
-    def advance(amount: float) -> None:
-        nonlocal done, since
-        done += amount
-        bar.advance(task, amount)
-        waited = time.monotonic() - since
-        if shown and console.is_terminal and waited > _DRAW_AFTER_SECONDS:
-            bar.start()
-        elif shown and logged and waited > _LOG_EVERY_SECONDS:
-            since = time.monotonic()
-            say(f"{name}: {done:.0f} of {total:.0f}")
+    def __init__(self, name: str, total: float, *, done: int = 0, shown: bool = True, logged: bool = False) -> None:
+        console = Console(stderr=True)
+        self._drawn, self._logged = shown and console.is_terminal, shown and logged and not console.is_terminal
+        self._bar = Progress(console=console, transient=True, redirect_stdout=False)
+        self._bar.add_task(name, total=total, completed=done)
+        self._since = time.monotonic()
 
-    try:
-        yield advance
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+    def advance(self, amount: float) -> None:
+        [task] = self._bar.tasks
+        self._bar.advance(task.id, amount)
+        waited = time.monotonic() - self._since
+        if self._drawn and waited > _DRAW_AFTER_SECONDS:
+            self._bar.start()
+        elif self._logged and waited > _LOG_EVERY_SECONDS:
+            self._since = time.monotonic()
+            say(f"{task.description}: {task.completed:.0f} of {task.total:.0f}")
+
+    def hide(self) -> None:
+        """Clears the line for results, until the next advance."""
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.hide()

@@ -33,6 +33,8 @@ def fetch(name: str, filename: str, revision: str | None = None, *, afresh: bool
 
 def base_location(name: str) -> str:
     """Where to look for the base model `name`: the user's own copy, if they named one."""
+    if Path(name).is_dir():
+        return name
     own = os.environ.get("JIAODUI_BASE_MODEL")
     if own and not Path(own).is_dir():
         raise JiaoduiError(f"JIAODUI_BASE_MODEL is {own}, which is not a folder; it should hold {BASE_WEIGHTS}")

@@ -12,7 +12,7 @@ from accelerate import Accelerator
 from torch import Tensor, nn
 
 from jiaodui.errors import JiaoduiError
-from jiaodui.reports.progress import progress_bar, say
+from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.text.saving import replacing
 from jiaodui.training.curves import write_curves
 from jiaodui.training.recipe import Schedule
@@ -81,7 +81,7 @@ class Trainer:
         if self._checkpoint.exists():
             self._resume()
         progress = self._progress
-        with progress_bar("training", self._steps, done=progress.step, shown=main, logged=True) as advance:
+        with ProgressBar("training", self._steps, done=progress.step, shown=main, logged=True) as bar:
             while progress.step < self._steps:
                 entry = {"step": progress.step + 1, "loss": self._take_step()}
                 progress.step += 1
@@ -91,7 +91,7 @@ class Trainer:
                     entry |= self._evaluate()
                 if main and (last or progress.step % schedule.checkpoint_every == 0):
                     self._write_checkpoint()
-                advance(1)
+                bar.advance(1)
         if main:
             self._task.model.load_state_dict(progress.best_weights, strict=False)
             self._task.save(self._output)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jiaodui.checkers.spelling.checker import LONGEST_SENTENCE
 from jiaodui.checkers.spelling.evidence import Candidate, gather_evidence
 from jiaodui.checkers.spelling.usage import Usage
-from jiaodui.reports.progress import progress_bar
+from jiaodui.reports.progress import ProgressBar
 from jiaodui.runtime.folder import ModelFolder, Verification
 from jiaodui.runtime.session import SpellingModel
 from jiaodui.runtime.workers import map_in_order
@@ -64,11 +64,11 @@ class EvidenceStore:
         results = map_in_order(
             lambda q: gather_evidence(self._model, q.text, self._settings, q.suspects), missing.values()
         )
-        with self._path.open("a", encoding="utf-8") as file, progress_bar(name, len(missing), logged=True) as advance:
+        with self._path.open("a", encoding="utf-8") as file, ProgressBar(name, len(missing), logged=True) as bar:
             for key, candidates in zip(missing, results, strict=True):
                 self._known[key] = candidates
                 file.write(json.dumps([key, candidates], ensure_ascii=False) + "\n")
-                advance(1)
+                bar.advance(1)
         return [
             Verified(pair, usage, [Sentence(q.offset, q.text, self._known[q.key]) for q in questions])
             for pair, usage, questions in zip(pairs, usages, split, strict=True)
