@@ -56,7 +56,8 @@ async def load(url: str, server: psutil.Process, texts: list[str], expected: dic
         print(f"{len(waits)} requests, none lost or wrong; median wait {statistics.median(waits):.2f} s")
         print(f"server memory every {SECONDS // 6} s, in MB: {memory}")
 
-        document = asyncio.create_task(ask(client, "\n".join(next(remaining) for _ in range(LONG_SENTENCES))))
+        long_text = "\n".join(next(remaining) for _ in range(LONG_SENTENCES))
+        document = asyncio.ensure_future(ask(client, long_text))
         short = []
         while not document.done():
             short.append((await ask(client, next(remaining)))[1])

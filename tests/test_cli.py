@@ -69,6 +69,8 @@ def test_a_diff_applies_with_git_and_writes_nothing(by_glossary):
         ["check", "a.txt", "--sensitivity", "max"],
         ["fix", "a.txt", "a.txt", "-o", "b.txt"],
         ["fix", "a.txt", "-o", "missing/b.txt"],
+        ["fix", "a.txt", "-o", "b.docx"],
+        ["check", "a.txt", "--encoding", "undefined"],
         ["fix", "-", "--interactive"],
     ],
 )
@@ -97,7 +99,7 @@ def test_a_disaster_during_fix_leaves_the_original_whole(by_glossary, disaster):
 
 def test_a_pipe_as_output_is_written_to_and_not_replaced(by_glossary):
     os.mkfifo("pipe")
-    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
         by_glossary("fix", "-", "-o", "pipe", stdin=SLIP)
         assert (pipe.read(), Path("pipe").is_fifo()) == (FIXED, True)
 
@@ -113,13 +115,20 @@ def test_interactive(by_glossary):
 def test_folders_follow_gitignore_and_excludes(by_glossary):
     Path(".git").mkdir()
     write(".gitignore", "build/\n*.csv\n")
-    write("docs/.gitignore", "!kept.csv\n")
+    write("docs/.gitignore", "!\n!kept.csv\n")
     write("jiaodui.toml", 'checks = []\nexclude = ["/docs/old"]\nglossary = "docs/words.txt"')
     write("docs/words.txt", "建康 健康")
     for name in ("a.md", "build/b.md", "c.csv", "kept.csv", "old/d.md", "e.py", ".f.md", "draft.md"):
         write(f"docs/{name}")
     found = by_glossary("check", "docs", "docs/old/d.md", "--exclude", "draft*", "--format", "json").out.splitlines()
     assert [json.loads(line)["path"] for line in found] == ["docs/a.md", "docs/kept.csv"]
+
+
+def test_in_a_folder_type_is_ignored_and_unread_formats_are_named(by_glossary):
+    write("docs/a.md", "`建康`")
+    write("docs/b.pdf")
+    result = by_glossary("check", "docs", "--type", "txt")
+    assert (result.status, "b.pdf: skipped" in result.err) == (0, True)
 
 
 def test_settings_come_from_the_nearest_file_and_flags_overrule_them(cli, monkeypatch):

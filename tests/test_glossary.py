@@ -24,6 +24,8 @@ def protect(*words):
         (protect("戊己丸"), "服用戊已丸", "服用戊己丸"),
         (protect("衣见钟情"), "他们一见钟情", "他们一见钟情"),
         (protect("云禾"), "白云和蓝天", "白云和蓝天"),
+        (protect("张伟"), "张薇来了", "张薇来了"),
+        (protect("云禾"), "请联系云荷", "请联系云禾"),
         (protect("邬承砚"), "邬承志", "邬承志"),
     ],
 )
@@ -33,6 +35,10 @@ def test_entries_apply_whatever_checks_says(glossary, text, expected):
 
 def test_a_protected_word_is_kept_from_the_model():
     assert Proofreader(glossary=protect("建康")).check("祝你身体建康！").edits == []
+
+
+def test_low_sensitivity_has_no_near_misses_of_two_characters():
+    assert Proofreader(checks=[], sensitivity="low", glossary=protect("云禾")).check("请联系云荷").edits == []
 
 
 def test_100_000_entries():
@@ -56,7 +62,8 @@ def test_a_file_in_our_form_or_pycorrectors(tmp_path, encoding):
     ("content", "cause"),
     [
         ("甲 乙 丙", ":1: expected"),
-        ("云合,云禾", ":1: expected"),
+        ("云合，云禾", ":1: expected"),
+        ("iphone15 iPhone 15", ":1: expected"),
         ("甲 乙\n甲 丙", ":2: 甲 is already"),
         ("# jiaodui glossary 2", "newer"),
     ],

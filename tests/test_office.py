@@ -78,7 +78,7 @@ def test_tracked_changes_can_be_accepted_or_rejected(by_glossary):
     ours = "[@w:author='jiaodui']"
     rejected = f"//w:t[not(ancestor::w:ins{ours})]/text() | //w:del{ours}//w:delText/text()"
     assert "".join(select("b.docx", rejected)) == accepted("a.docx")
-    assert "".join(select("b.docx", "//w:r[w:rPr/w:b]/w:t/text()")) == "，祝你健"
+    assert "".join(select("b.docx", "//w:r[w:rPr/w:b]/w:t/text()")) == "等数学，祝你健"
     assert "".join(select("b.docx", "//*[@w:author='编辑']//text()")) == "插入建康内容删除建康"
     assert select("b.docx", "//w:ins//w:ins") == []
     assert select("b.docx", "//w:instrText/text()") == ["REF 建康"]

@@ -63,7 +63,7 @@ def test_sgml(tmp_path):
     [
         ("祝你身体建康\t祝你身体健康\r\n\r\n\t\r\n", "gbk"),
         ("source\ttarget\n祝你身体建康\t祝你身体健康", "utf-8-sig"),
-        ('测试集\n\n原句\t改正\n"祝你身体建康"\t"祝你身体健康"\n', "utf-16"),
+        ('测试集\n\n错误句子\t正确句子\n"祝你身体建康"\t"祝你身体健康"\n', "utf-16"),
     ],
 )
 def test_pairs_as_people_save_them(tmp_path, content, encoding):

@@ -80,7 +80,7 @@ def test_languagetool_offsets_count_utf16_units_with_the_markup(server):
     slip, term = answer["matches"]
     assert (slip["offset"], slip["length"], slip["sentence"]) == (74, 1, SLIP)
     assert slip["context"] == {"text": "..." + "🎂" * 16 + "。祝你身体<b>建康！高</b>数", "offset": 43, "length": 1}
-    assert (term["offset"], term["length"], term["replacements"]) == (77, 6, [{"value": "高等数学</b>"}])
+    assert (term["offset"], term["length"], term["replacements"]) == (77, 6, [{"value": "高</b>等数学"}])
     assert answer["sentenceRanges"] == [[6, 67], [67, 77], [77, 83]]
 
 

@@ -112,7 +112,7 @@ def test_only_prose_changes(by_glossary, extension, line_end, encoding):
 @pytest.mark.parametrize(
     ("extension", "before", "after"),
     [
-        ("md", "**高**数，研发部", "**高等数学**，R\\&D,\\<部\\>"),
+        ("md", "**高**数，研发部", "**高**等数学，R\\&D,\\<部\\>"),
         ("md", "&#24314;康", "健康"),
         ("html", "&#x5efa;康研发部", "健康R&amp;D,&lt;部&gt;"),
         ("jsonl", '{"a":"\\ud83c\\udf82\\u5efa\\u5eb7"}', '{"a":"\\ud83c\\udf82\\u5065\\u5eb7"}'),
@@ -121,6 +121,40 @@ def test_only_prose_changes(by_glossary, extension, line_end, encoding):
 )
 def test_new_text_is_written_as_its_format_needs(by_glossary, extension, before, after):
     assert by_glossary("fix", "-", "--type", extension, stdin=before.encode()).text == after
+
+
+@pytest.mark.parametrize(
+    ("extension", "sample"),
+    [
+        ("md", "\\[\n\\text{○康}\n\\]\n\n$ \\text{○康} $ ✗康\n$$\na\n\n○康\n$$\n\n价格$5，✗康，另加$6"),
+        ("md", "<details>\n`○康` [a](○康.md) ✗康\n```\n○康\n\n○康\n```\n"),
+        ("md", "![图](我的 ○康.png) {% highlight a %}\n○康\n{% endhighlight %} [http://a.cn/x](u)✗康"),
+        ("md", "---\n\n✗康\n\n---\n用 <code> 标签\n\n✗康"),
+        ("md", "\n---\n# 注\n○康: 1\n---\n✗康"),
+        ("html", '<?php if($a->b=="○康") ?><% "○康" %><select><option>○康</select>$x_○康$ \\begin{a}○康\\end{a} ✗康'),
+        ("html", "<a>城○</a> <a>康复</a><p lang=ja>○康<p>✗康" + "<p><font>" * 300),
+        ("txt", "http://www.中国.○康.cn/○康 https://a.cn/张·《○康》 ○康@a.cn （https://a.cn/x）✗康。これは○康です。"),
+        ("txt", "城○\n康复中心今天正式开业了。"),
+        ("csv", "+SUM(○康!A1),-✗康"),
+        ("srt", "1\n00:00:01,000 --> 00:00:02,000\n血压<90不✗康，>140\n"),
+    ],
+)
+def test_what_only_looks_like_prose_or_like_code(by_glossary, extension, sample):
+    assert by_glossary("fix", "-", "--type", extension, stdin=marked(sample, False).encode()).text == marked(
+        sample, True
+    )
+
+
+def test_a_shorter_word_never_empties_its_markup_or_line(by_glossary):
+    Path("jiaodui.glossary").write_text("因特网 网络\n的的 的", encoding="utf-8")
+    result = by_glossary("fix", "-", "--type", "md", stdin="因特[网](u)，我的\n的\n书的的".encode())
+    assert (result.text, "left for you" in result.err) == ("网[络](u)，我的\n的\n书的", True)
+
+
+@pytest.mark.parametrize("lead", [20_000, 300_000])
+def test_a_long_lead_of_ascii_does_not_hide_the_encoding(by_glossary, lead):
+    sample = "1,2\n" * (lead // 4) + "祝你身体✗康，万事如意。\n" * 20
+    assert by_glossary("fix", "-", stdin=marked(sample, False).encode("gbk")).out == marked(sample, True).encode("gbk")
 
 
 def test_big5_keeps_its_bytes_and_gets_nothing_that_it_cannot_hold(by_glossary):

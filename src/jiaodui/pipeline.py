@@ -21,7 +21,7 @@ from jiaodui.runtime.workers import map_in_order
 from jiaodui.text.addresses import find_addresses
 from jiaodui.text.edit import Edit, Proposals, Report, settle, shifted
 from jiaodui.text.language import Language
-from jiaodui.text.script import is_chinese, traditional_lead
+from jiaodui.text.script import is_chinese, is_foreign, traditional_lead
 from jiaodui.text.sentences import split_sentences
 
 _REMEMBERED_SENTENCES = 20_000
@@ -108,5 +108,7 @@ class Pipeline:
         readable = _SURROGATE.sub("\0", text)
         if self._believes_terms:
             edits = without_own_terms(readable, edits, self.lexicon)
-        own = [glossary.match(readable, self.lexicon, preferences.language) for glossary in preferences.glossaries]
-        return Report(text, settle(Proposals([], find_addresses(text)), *own, Proposals(edits, [])))
+        cautious = preferences.sensitivity == "low"
+        own = [g.match(readable, self.lexicon, preferences.language, cautious=cautious) for g in preferences.glossaries]
+        foreign = [(at, at + len(part)) for at, part in split_sentences(text, len(text)) if is_foreign(part)]
+        return Report(text, settle(Proposals([], find_addresses(text) + foreign), *own, Proposals(edits, [])))

@@ -50,7 +50,9 @@ def _table(path: Path) -> dict[str, Any] | None:
         table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise JiaoduiError(f"{path}: {error}") from None
-    return table.get("tool", {}).get("jiaodui") if path.name == "pyproject.toml" else table
+    if path.name != "pyproject.toml":
+        return table
+    return tools.get("jiaodui") if isinstance(tools := table.get("tool"), dict) else None
 
 
 def load_settings(start: Path, named: Path | None = None) -> tuple[Settings, Path]:

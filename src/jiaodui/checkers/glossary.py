@@ -1,5 +1,6 @@
 """The user's own words: forms to replace, terms to protect, and near-misses of those terms."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -9,10 +10,12 @@ from jiaodui.checkers.lexicon import Lexicon
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.glyphs import all_glyphs
 from jiaodui.hanzi.similarity import LOOK_ALIKE, shape_likeness, slur
+from jiaodui.hanzi.surnames import SURNAMES
 from jiaodui.text.edit import Edit, Proposals, Spans
 from jiaodui.text.language import Language
 from jiaodui.text.script import is_all_han
 
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _NEAR_MISS_CONFIDENCE = 0.9
 _MESSAGES = {
     "en": ("the glossary gives this form", "nearly the glossary's term {}"),
@@ -25,21 +28,23 @@ class Glossary:
         for wrong, right in entries.items():
             if not (isinstance(wrong, str) and isinstance(right, str) and wrong.strip()):
                 raise JiaoduiError(f"a glossary maps text to text, not {wrong!r} to {right!r}")
-            if not (wrong + right).isprintable():
+            if _CONTROL.search(wrong + right):
                 raise JiaoduiError(f"the glossary entry {wrong!r} {right!r} holds a control character")
         self._entries = dict(entries)
         # Right forms are matched too: one that holds its wrong form must not be replaced again.
-        self._forms = {right: right for right in entries.values() if right} | self._entries
+        self._forms = {right: right for right in entries.values() if len(right) > 1} | self._entries
         self._matcher = AhoCorasick(self._forms, implementation=Implementation.ContiguousNFA)
         # With one character wrong, either a term's first half or its second is whole.
         self._by_half: dict[str, list[str]] = defaultdict(list)
         for term, right in entries.items():
-            if term == right and len(term) > 1 and not term.isascii():
+            # Two people may well be 张伟 and 张薇.
+            if term == right and len(term) > 1 + (term[0] in SURNAMES) and not term.isascii():
                 self._by_half[term[: len(term) // 2]].append(term)
                 self._by_half[term[len(term) // 2 :]].append(term)
         self._halves = AhoCorasick(self._by_half, implementation=Implementation.ContiguousNFA)
 
-    def match(self, text: str, lexicon: Lexicon, language: Language) -> Proposals:
+    def match(self, text: str, lexicon: Lexicon, language: Language, *, cautious: bool) -> Proposals:
+        """If `cautious`, terms of two characters have no near-misses: too much ordinary text is one."""
         matches = Proposals([], [])
         found = self._matcher.find_matches_as_indexes(text, overlapping=True)
         whole = sorted((start, -end) for _, start, end in found if not _inside_latin_word(text, start, end))
@@ -59,7 +64,7 @@ class Glossary:
         taken = Spans(matches.protected + [(edit.start, edit.end) for edit in matches.edits])
         done = 0
         for start, term, offset in sorted(self._near_misses(text, lexicon), key=lambda m: (m[0], -len(m[1]), m[1])):
-            if start >= done and not taken.touch(offset, offset + 1):
+            if start >= done and len(term) > 1 + cautious and not taken.touch(offset, offset + 1):
                 message, meant = _MESSAGES[language][1].format(term), term[offset - start]
                 matches.edits.append(
                     Edit(offset, offset + 1, text[offset], meant, "glossary", _NEAR_MISS_CONFIDENCE, (), message)

@@ -1,5 +1,6 @@
 """Reads and extends a glossary file. docs/glossary.md describes the format."""
 
+import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +12,7 @@ from jiaodui.text.saving import replacing
 FORMAT_VERSION = 1
 _VERSION_LINE = re.compile(r"#\s*jiaodui glossary (\d+)")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_OTHER_SEPARATOR = re.compile(r"[,;=|]|->|→")
+_OTHER_SEPARATOR = re.compile(r"[,;=|，；：＝]|->|→")
 
 
 def read_glossary(path: Path) -> dict[str, str]:
@@ -28,7 +29,12 @@ def parse_glossary(lines: Iterable[str], name: str) -> dict[str, str]:
         line = (_COMMENT.sub("", line) if "#" in line else line).strip()
         words = [word for word in map(str.strip, line.split("\t")) if word] if "\t" in line else line.split()
         # pycorrector's files may end a line with a frequency.
-        if len(words) > 1 and words[-1].isascii() and words[-1].isdigit() and (len(words) > 2 or "\t" not in line):
+        if (
+            len(words) > 1
+            and words[-1].isdecimal()
+            and not words[-2].isascii()
+            and (len(words) > 2 or "\t" not in line)
+        ):
             words.pop()
         if not words:
             continue
@@ -52,7 +58,7 @@ def protect_in_file(path: Path, word: str) -> None:
     end = "\r\n" if "\r\n" in text else "\n"
     line = ("" if text.endswith("\n") or not text else end) + word + end
     try:
-        added = line.encode(codec_for(old))
+        added = line.encode(codec_for(io.BytesIO(old)))
     except UnicodeEncodeError:
         raise JiaoduiError(f"{path}: its encoding cannot hold {word}; save it as UTF-8") from None
     with replacing(path) as draft:

@@ -13,7 +13,7 @@ from jiaodui.cli.options import overrule
 from jiaodui.documents.discovery import Rules, find_documents, is_ignored
 from jiaodui.documents.document import Document, Finding, ReadOptions, Source
 from jiaodui.documents.findings import find_in
-from jiaodui.documents.formats import extension_of, open_document
+from jiaodui.documents.formats import UNREAD, extension_of, open_document
 from jiaodui.errors import JiaoduiError
 from jiaodui.proofreader import parts_of
 from jiaodui.reports.progress import ProgressBar, say
@@ -29,10 +29,11 @@ class FileRun:
         settings, root = load_settings(Path.cwd(), given["config"])
         self.settings = overrule(settings, given)
         self.failed = False
-        self._extension = given["type"] and given["type"].lower().removeprefix(".")
+        # Files found in a folder keep their own formats.
+        self._types = dict.fromkeys(given["paths"], (given["type"] or "").lower().removeprefix("."))
         self._options = ReadOptions(self.settings.encoding, self.settings.fields)
         excluded = [Rules.of(root, settings.exclude), Rules.of(Path.cwd(), given["exclude"] or [])]
-        self.paths = self._expand(given["paths"], excluded)
+        self.paths = self._expand(given["paths"], [] if given.get("output") else excluded)
         if not self.paths and self.failed:
             raise SystemExit(2)
         self._pipeline, self.preferences = parts_of(self.settings.proofreader(sensitivity))
@@ -43,7 +44,11 @@ class FileRun:
         for path in named:
             with self.guarding(path):
                 if path != STANDARD and path.is_dir():
-                    paths |= {found.resolve(): found for found in find_documents(path, excluded, self._fail)}
+                    for found in find_documents(path, excluded, self._fail):
+                        if extension_of(found) in UNREAD:
+                            say(printable(f"{found}: skipped, as jiaodui does not read {found.suffix} files"))
+                        else:
+                            paths[found.resolve()] = found
                 elif path == STANDARD or (path.stat() and not is_ignored(path, excluded)):
                     paths[path.resolve()] = path
         if self.settings.glossary:
@@ -79,7 +84,7 @@ class FileRun:
             yield self.open(copy, path)
 
     def open(self, source: Source, name: Path) -> Document:
-        return open_document(source, self._extension or extension_of(name), self._options)
+        return open_document(source, self._types.get(name) or extension_of(name), self._options)
 
     def findings(self, path: Path, document: Document, *, reviewed: bool = False) -> Iterator[Finding]:
         """Changes that a person will review are looked for at normal sensitivity, unless one was named."""

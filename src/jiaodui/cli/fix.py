@@ -10,6 +10,7 @@ from pathlib import Path
 from jiaodui.cli.files import STANDARD, FileRun
 from jiaodui.cli.review import Review
 from jiaodui.documents.document import Document, Finding
+from jiaodui.documents.formats import FORMATS, extension_of
 from jiaodui.errors import JiaoduiError
 from jiaodui.reports.diff import unified_diff
 from jiaodui.reports.progress import say
@@ -27,6 +28,8 @@ class Fixing:
     def require_sense(self, paths: Sequence[Path]) -> None:
         if self.output and (len(paths) > 1 or paths[0].is_dir()):
             raise JiaoduiError("--output takes one input file")
+        if self.output and len({FORMATS.get(extension_of(p)) for p in (paths[0], self.output)} - {None}) > 1:
+            raise JiaoduiError(f"fix keeps a file's format, so {self.output} should end in {paths[0].suffix}")
         if self.output and self.diff:
             raise JiaoduiError("--diff writes no file, so it does not go with --output")
         if self.interactive and STANDARD in paths:
@@ -76,8 +79,11 @@ def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -
 def _save(target: Path, document: Document, findings: list[Finding], *, tracked: bool) -> None:
     try:
         # A device or a pipe, such as /dev/stdout, is written to and must not be renamed over.
-        is_stream = target.exists() and not target.is_file()
-        with nullcontext(target) if is_stream else replacing(target) as draft, draft.open("wb") as file:
+        is_stream = target.exists() and (not target.is_file() or str(target.parent) in ("/dev", "/dev/fd"))
+        with (
+            nullcontext(target) if is_stream else replacing(target) as draft,
+            draft.open("ab" if is_stream else "wb") as file,
+        ):
             document.write(file, findings, tracked=tracked)
     except OSError as error:
         raise JiaoduiError(f"could not write {target}: {error.strerror or error}") from None

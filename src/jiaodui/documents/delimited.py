@@ -16,6 +16,7 @@ from jiaodui.documents.textfile import Stretch, in_stretches
 from jiaodui.errors import JiaoduiError
 
 _SAMPLE_LINES = 1000
+_FORMULA = re.compile(r"=|[+@-][A-Za-z.]+\(")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -79,7 +80,7 @@ def _add_row(row: _Row, number: int, dialect: _Dialect, picked: Picked, prose: P
     at = 0
     for column, cell in enumerate(row.cells):
         quoted = dialect.quotes and row.source.startswith('"', at)
-        if picked.holds(number, column) and not cell.startswith("="):
+        if picked.holds(number, column) and not _FORMULA.match(cell):
             escape = partial(_escape, separator=dialect.separator, quoted=quoted)
             start = offset + at + quoted
             for piece in re.findall(r'[^"]+|"', cell):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
-from jiaodui.documents.formats import FORMATS, extension_of
+from jiaodui.documents.formats import FORMATS, UNREAD, extension_of
 from jiaodui.errors import JiaoduiError
 
 
@@ -37,7 +37,19 @@ def is_ignored(path: Path, rules: Sequence[Rules]) -> bool:
 
 def _gitignore(folder: Path) -> list[Rules]:
     path = folder / ".gitignore"
-    return [Rules.of(folder, os.fsdecode(path.read_bytes()).lstrip("\ufeff").splitlines())] if path.is_file() else []
+    if not path.is_file():
+        return []
+    lines = os.fsdecode(path.read_bytes()).lstrip("\ufeff").splitlines()
+    return [Rules.of(folder, list(filter(_is_pattern, lines)))]
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a line that it cannot read."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True
 
 
 def find_documents(folder: Path, excluded: Sequence[Rules], failed: Callable[[Path, OSError], None]) -> Iterator[Path]:
@@ -54,7 +66,7 @@ def find_documents(folder: Path, excluded: Sequence[Rules], failed: Callable[[Pa
                 continue
             if path.is_dir() and not path.is_symlink():
                 yield from walk(path, ignored)
-            elif path.is_file() and extension_of(path) in FORMATS:
+            elif path.is_file() and extension_of(path) in FORMATS | UNREAD:
                 yield path
 
     start = Path(os.path.normpath(folder.absolute()))

@@ -13,7 +13,8 @@ FORMATS = {
     "xhtml": "html", "docx": "word", "xlsx": "excel", "srt": "subtitles", "vtt": "subtitles", "ass": "subtitles",
     "ssa": "subtitles", "csv": "csv", "tsv": "tsv", "jsonl": "jsonl", "ndjson": "jsonl",
 }  # fmt: skip
-_SAVE_AS = {
+# Documents that we do not read, with what to save them as.
+UNREAD = {
     "pdf": ".docx or .txt", "doc": ".docx", "wps": ".docx", "rtf": ".docx", "odt": ".docx", "pages": ".docx",
     "xls": ".xlsx", "et": ".xlsx", "ods": ".xlsx", "ppt": ".txt", "pptx": ".txt", "epub": ".html",
 }  # fmt: skip
@@ -26,8 +27,8 @@ def extension_of(path: Path) -> str:
 def _format_of(source: Source, extension: str) -> str:
     with open_source(source) as file:
         extension = "pdf" if file.read(5) == b"%PDF-" else extension
-    if extension in _SAVE_AS:
-        raise JiaoduiError(f"jiaodui does not read .{extension} files; save it as {_SAVE_AS[extension]}")
+    if extension in UNREAD:
+        raise JiaoduiError(f"jiaodui does not read .{extension} files; save it as {UNREAD[extension]}")
     if extension and extension not in FORMATS:
         raise JiaoduiError(f"jiaodui does not read .{extension} files; if it is plain text, add --type txt")
     return FORMATS.get(extension, "plain")

@@ -10,22 +10,37 @@ from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.prose import Escape
 from jiaodui.documents.textfile import Stretch, line_starts
 
-NOT_PROSE = {"code", "pre", "kbd", "samp", "var", "tt", "script", "style", "math", "svg", "textarea", "rt", "rp"}
+NOT_PROSE = {
+    "code",
+    "pre",
+    "kbd",
+    "samp",
+    "var",
+    "tt",
+    "script",
+    "style",
+    "math",
+    "svg",
+    "textarea",
+    "select",
+    "rt",
+    "rp",
+}
 INLINE = {
     "a", "abbr", "b", "bdi", "bdo", "big", "br", "cite", "data", "del", "dfn", "em", "font", "i", "ins", "label",
     "mark", "q", "rb", "rp", "rt", "ruby", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr",
 }  # fmt: skip
 _OBJECTS = {"code", "kbd", "samp", "var", "tt", "math", "svg", "img", "input"}
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 # These need no end tag, so they say nothing of depth.
-_UNCLOSED = {
-    "area", "base", "br", "col", "colgroup", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta", "option",
-    "p", "param", "rp", "rt", "source", "tbody", "td", "tfoot", "th", "thead", "tr", "track", "wbr",
-}  # fmt: skip
-_TEXT_PIECE = re.compile(
-    r"(?P<reference>&#?\w+;?)|(?P<wrap>[\r\n][ \t\r\n]*)"
-    r"|(?P<object>\{\{[^{}]*\}\}|\{%[^{}]*%\}|\$\$[^$]+\$\$|\\\([^\n]{1,500}?\\\)|\\\[[^\n]{1,500}?\\\])"
-    r"|[^&\r\n{$\\]+|.",
-    re.ASCII,
+_UNCLOSED = {"colgroup", "dd", "dt", "li", "option", "p", "rp", "rt", "tbody", "td", "tfoot", "th", "thead", "tr"}
+_TEXT_PIECE = re.compile(r"(?P<reference>&#?\w+;?)|(?P<wrap>[\r\n][ \t\r\n]*)|[^&\r\n]+|.", re.ASCII)
+TEMPLATES = r"\{%-?\s*(highlight|raw)\b.*?(?:end\1|\Z)|\{\{[^{}]*\}\}|\{%[^{}]*%\}"
+TEX_BRACKETS = r"\\[(\[](?:[^\\]++|\\[^()\[\]])*+\\[)\]]"
+_GUARDED = re.compile(
+    rf"{TEMPLATES}|{TEX_BRACKETS}|<\?php.*?(?:\?>|\Z)|<%.*?(?:%>|\Z)|\\begin\{{.*?(?:\\end\{{|\Z)"
+    r"|\$\$[^$]+\$\$|\$(?=[^$\n<]*\$)[^$\n<\\^_]*+[\\^_][^$]*\$",
+    re.DOTALL,
 )
 
 
@@ -41,6 +56,7 @@ class HtmlProse(HTMLParser):
         self._stretch, self._escape = stretch, escape
         self._open: list[str] = []
         self._hidden_from: int | None = None
+        self._after_link = False
 
     @property
     def hidden(self) -> bool:
@@ -53,6 +69,7 @@ class HtmlProse(HTMLParser):
         # The parser counts only LF as a line end.
         self._lines = line_starts(self._piece.replace("\r", " "))
         self._text_from: int | None = None
+        self._stretch.guarded += [found.span() for found in _GUARDED.finditer(self._stretch.source, start, end)]
         self.feed(self._piece)
         # A tag left open runs to the end, as in a browser; `close` would retry it from every later `<`.
         if not self.rawdata.startswith("<"):
@@ -72,8 +89,6 @@ class HtmlProse(HTMLParser):
             start, stop = self._start + piece.start(), self._start + piece.end()
             if piece.lastgroup == "reference" and len(meaning := html.unescape(piece[0])) == 1:
                 prose.add(meaning, start, end=stop, escape=self._escape)
-            elif piece.lastgroup == "object":
-                prose.add_object()
             elif piece.lastgroup == "wrap":
                 prose.add_line_break()
             else:
@@ -81,6 +96,7 @@ class HtmlProse(HTMLParser):
         self._text_from = None
 
     def handle_data(self, data: str) -> None:
+        self._after_link &= data.isspace()
         if self._text_from is None and not self.hidden:
             self._text_from = self._here()
 
@@ -89,7 +105,12 @@ class HtmlProse(HTMLParser):
         attributes = dict(attrs)
         foreign = (attributes.get("lang") or "").startswith(("ja", "ko"))
         hides = tag in NOT_PROSE or foreign or attributes.get("spellcheck") == "false"
-        if tag not in _UNCLOSED or (hides and tag in ("p", "li", "td", "rt", "rp")):
+        if tag in _UNCLOSED and self._open[-1:] == [tag]:
+            self.handle_endtag(tag)
+        if tag == "a" and self._after_link:
+            self._stretch.prose.end_paragraph()
+        # Old pages leave inline tags open, so those count only where hiding depends on their end.
+        if tag not in _VOID and (hides or self.hidden or tag not in _UNCLOSED | INLINE):
             if hides and not self.hidden:
                 self._hidden_from = len(self._open)
             self._open.append(tag)
@@ -97,6 +118,9 @@ class HtmlProse(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self._mark(tag, ending=True)
+        if tag == "a":
+            self._after_link = True
+            self._stretch.prose.add_line_break()
         if tag in self._open:
             del self._open[len(self._open) - 1 - self._open[::-1].index(tag) :]
         if self._hidden_from is not None and len(self._open) <= self._hidden_from:

@@ -15,19 +15,24 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
-from jiaodui.documents.html import HtmlProse
+from jiaodui.documents.html import TEMPLATES, TEX_BRACKETS, HtmlProse
 from jiaodui.documents.textfile import Stretch
 from jiaodui.text.script import han_of
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*[\r\n].*?[\r\n](?:\1|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(
+    r"\s*(---|\+\+\+)[ \t]*[\r\n](?=(?:\s*#[^\r\n]*+)*+\s*(?:[\w\"' -]+[:=]|\[))"
+    r".*?[\r\n](?:\1|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)",
+    re.DOTALL,
+)
 # Other values (tags, slugs, layouts) are names that something else depends on.
 _FRONT_PROSE = re.compile(r"[\r\n](?:title|subtitle|description|summary|excerpt)[ \t]*[:=]([^\r\n]+)")
 _FOOTNOTE_LABEL = re.compile(r"[ \t>]*\[\^[^\]\s]+\]:")
 _WORD = re.compile(r"[^\s|\ufffd]+")
-# Links and templates of wikis and site generators, and TeX's own maths brackets.
-_EXTENSIONS = re.compile(
-    r"\[\[[^\[\]\n]+\]\]|\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{#[^{}\n]*\}|\[\^[^\[\]\s]+\]|\\\([^\n]{1,500}?\\\)"
-)
+# The links and anchors of wikis and site generators.
+_EXTENSIONS = re.compile(r"\[\[[^\[\]\n]+\]\]|\{#[^{}\n]*\}|\[\^[^\[\]\s]+\]")
+# What its writer meant as a template, maths or a link's target, though CommonMark may read it as text.
+_GUARDED = re.compile(rf"{TEMPLATES}|{TEX_BRACKETS}|(?<=[\r\n])\$\$[^$`]+\$\$|\]\([^()\r\n]*\)", re.DOTALL)
+_CODE_IN_HTML = re.compile(r"(`{3,}+|~{3,}+).*?(?:\1|\Z)|`[^`]*`", re.DOTALL)
 _OBJECTS = {"code_inline", "math_inline", "math_inline_double", "image", "extension"}
 
 Rule = Callable[[StateInline, bool], bool]
@@ -70,7 +75,7 @@ def _any_sign(state: StateInline, silent: bool) -> bool:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2, "store_labels": True})
     parser.enable(["table", "strikethrough"]).use(amsmath_plugin)
-    parser.use(dollarmath_plugin, allow_space=False, double_inline=True)
+    parser.use(dollarmath_plugin, allow_digits=False, double_inline=True)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.inline.ruler.at("text", _placed(text, "prose"))
     parser.inline.ruler.at("html_inline", _placed(html_inline, "html"))
@@ -102,14 +107,23 @@ class _Reading:
             for value in _FRONT_PROSE.finditer(source, 0, body):
                 self._prose.add(value[1], value.start(1), escape=_escape_in_front_matter)
                 self._prose.end_paragraph()
+        self._stretch.guarded += [found.span() for found in _GUARDED.finditer(source, body)]
         starts = [*self._stretch.line_starts[skipped:], len(source)]
         for token in _parser().parse(source[body:]):
             limits.require_depth(token.level)
             if token.map and token.type == "html_block":
-                self._html.read(starts[token.map[0]], starts[token.map[1]])
+                self._read_html(starts[token.map[0]], starts[token.map[1]])
             elif token.map and token.type == "inline":
                 self._read_inline(token, starts[token.map[0]], starts[token.map[1]])
             self._prose.end_paragraph()
+
+    def _read_html(self, start: int, end: int) -> None:
+        self._html.read(start, end)
+        source = self._stretch.source
+        while found := _CODE_IN_HTML.search(source, start, end):
+            # A blank line ends the HTML, but not a fence that began in it.
+            fence, start = found.start(), (_CODE_IN_HTML.match(source, found.start()) or found).end()
+            self._stretch.guarded.append((fence, start))
 
     def _align(self, content: str, start: int, end: int) -> dict[int, int]:
         """Where each word of a block's content stands in the source, which also has its `>` and indents."""
@@ -131,14 +145,16 @@ class _Reading:
             word = words[bisect_right(words, offset) - 1]
             return places[word] + offset - word
 
-        fixed_link = False
+        # Its own, so that a tag left open hides no more than this block.
+        inline_html, fixed_link = HtmlProse(self._stretch), False
         for index, token in enumerate(children):
             first, last = token.meta.get("span", (0, 0))
             if token.type == "html":
-                self._html.read(in_source(first), in_source(last - 1) + 1)
+                (self._html if self._html.hidden else inline_html).read(in_source(first), in_source(last - 1) + 1)
             elif token.type == "link_close":
                 fixed_link = False
-            elif self._html.hidden or fixed_link:
+                prose.add_line_break()
+            elif self._html.hidden or inline_html.hidden or fixed_link:
                 continue
             elif token.type == "prose":
                 wraps = content.startswith("\n", last)

@@ -43,16 +43,15 @@ def _closes(line: str) -> bool:
 
 
 def _add_run(run: list[str], prose: Prose, offset: int) -> None:
-    # Lines that never reach a full stop are a list. Among those that do, a short one is a heading,
-    # unless it is all that comes before the sentence's end.
+    # Lines that never reach a full stop are a list. Among those that do, a short one is a heading.
     texts = [line.rstrip("\r\n") for line in run]
     wrapped = len(run) > 1 and (_closes(run[-1]) or any("。" in text for text in texts))
     widths = [cell_len(text) if wrapped else 0 for text in texts]
-    full = max(widths) - _RAGGED_COLUMNS
+    full = min(max(widths) - _RAGGED_COLUMNS, max(widths) * (0.6 if len(run) == 2 else 1))
     for number, (line, text, width) in enumerate(zip(run, texts, widths, strict=True), 1):
         prose.add(text, offset)
         offset += len(line)
-        if wrapped and number < len(run) and (width >= full or len(run) == 2):
+        if wrapped and number < len(run) and width >= full:
             prose.add_line_break()
         else:
             prose.end_paragraph()

@@ -1,7 +1,7 @@
 """The prose of a document, with the way back from each character to where it is stored."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from jiaodui.text.edit import Edit
@@ -35,10 +35,20 @@ class _Piece(NamedTuple):
     escape: Escape
 
 
+class _Stretch(NamedTuple):
+    owner: Any
+    start: int
+    end: int
+    length: int
+    escape: Escape
+
+
 class Prose:
     """Built piece by piece, in reading order."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, may_empty: bool = False) -> None:
+        """`may_empty` if the format is none the worse for a piece that loses all its text."""
+        self._may_empty = may_empty
         self._texts: list[str] = []
         self._pieces: list[_Piece] = []
         self._offsets: list[int] = []
@@ -93,24 +103,26 @@ class Prose:
         return start, start + width, piece
 
     def changes(self, edit: Edit) -> list[Change]:
-        """Empty if the edit touches fixed text. Characters that stay keep their own formatting."""
-        changes: list[Change] = []
-        for offset, new in _by_character(edit):
-            if not (stored := self._stored(offset)):
+        """Empty if the edit touches fixed text. Each unbroken stretch of it keeps its own formatting."""
+        old, new = edit.original, edit.replacement
+        places: Sequence[int] = range(len(old))
+        if len(old) == len(new):
+            places = [i for i in places if old[i] != new[i]]
+            new = "".join(new[i] for i in places)
+        stretches: list[_Stretch] = []
+        for stored in (self._stored(edit.start + i) for i in places):
+            if not stored:
                 return []
             start, end, piece = stored
-            written = piece.escape(new)
-            if changes and (last := changes[-1]).owner is piece.owner and last.end == start:
-                joined = None if last.new is None or written is None else last.new + written
-                changes[-1] = last._replace(end=end, new=joined)
-            else:
-                changes.append(Change(piece.owner, start, end, written))
+            length = 1
+            if stretches and stretches[-1].owner is piece.owner and stretches[-1].end == start:
+                length, start = stretches[-1].length + 1, stretches.pop().start
+            stretches.append(_Stretch(piece.owner, start, end, length, piece.escape))
+        changes = []
+        for later, (owner, start, end, length, escape) in zip(reversed(range(len(stretches))), stretches, strict=True):
+            taken = min(length, max(1, len(new) - later)) if later else len(new)
+            # Emptied, a stretch would leave its markup or its line behind with nothing in it.
+            emptied = len(stretches) > 1 and not new and not self._may_empty
+            changes.append(Change(owner, start, end, None if emptied else escape(new[:taken])))
+            new = new[taken:]
         return changes
-
-
-def _by_character(edit: Edit) -> list[tuple[int, str]]:
-    """The offset of each character that the edit changes, and what takes its place."""
-    old, new = edit.original, edit.replacement
-    if len(old) == len(new):
-        return [(edit.start + i, b) for i, (a, b) in enumerate(zip(old, new, strict=True)) if a != b]
-    return [(edit.start + i, "" if i else new) for i in range(len(old))]

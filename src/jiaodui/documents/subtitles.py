@@ -13,9 +13,10 @@ from jiaodui.errors import JiaoduiError
 # pysubs2 keeps no positions and rewrites the text of SRT and WebVTT, so cues are found in the source.
 _CUE = re.compile(r"^[ \t]*[\d:.,]+[ \t]*-->[^\n]*\n((?:(?![\d:.,]+[ \t]*-->)[^\S\n]*\S[^\n]*\n?)*)", re.MULTILINE)
 _EVENT = re.compile(r"^[ \t]*(?:Dialogue|Comment):[^\n]*", re.MULTILINE)
-_NOTE = re.compile(r"^(?:NOTE|Comment:|;)[^\n]*|\{[^{}\n]*\}", re.MULTILINE)
+_EVENTS = re.compile(r"^\[Events\]", re.MULTILINE)
+_NOTE = re.compile(r"^NOTE[^\n]*(?:\n *\S[^\n]*)*|^(?:Comment:|;)[^\n]*|\{[^{}\n]*\}", re.MULTILINE)
 _PIECE = re.compile(
-    r"(?P<style><rt>[^<]*</rt>|<[^<>\n]*>|\{[^{}\n]*\})|(?P<speaker>(?:\s*\n|\\[Nn])(?=[-－—]))"
+    r"(?P<style><rt>[^<]*</rt>|<(?:/?[a-zA-Z]|\d+:)[^<>\n]*>|\{[^{}\n]*\})|(?P<speaker>(?:\s*\n|\\[Nn])(?=[-－—]))"
     r"|(?P<wrap> ?\n|\\[Nn])|(?P<sign>&\w+;|\\h)|[^<{\\&\n ]+|."
 )
 
@@ -44,7 +45,7 @@ def read_subtitles(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
     if not source.strip():
         return [stretch]
     try:
-        parsed = pysubs2.SSAFile.from_string(source)
+        parsed = pysubs2.SSAFile.from_string(source, "ass" if _EVENTS.search(source) else None)
     except (pysubs2.Pysubs2Error, ValueError, KeyError, IndexError) as error:
         raise JiaoduiError(f"not SRT, WebVTT or ASS subtitles ({error})") from None
     stretch.comments = [match.span() for match in _NOTE.finditer(source)]

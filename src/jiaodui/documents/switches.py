@@ -2,8 +2,6 @@
 
 import re
 
-from jiaodui.text.edit import Spans
-
 _SWITCH = re.compile(r"jiaodui:\s*(off|on|ignore-next-line|ignore-line)\b")
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
 
@@ -14,7 +12,7 @@ class Switches:
     def __init__(self) -> None:
         self._off = self._skip_first_line = False
 
-    def unchecked(self, source: str, comments: list[tuple[int, int]]) -> Spans:
+    def unchecked(self, source: str, comments: list[tuple[int, int]]) -> list[tuple[int, int]]:
         def line_end(offset: int) -> int:
             found = _LINE_END.search(source, offset)
             return found.end() if found else len(source)
@@ -33,4 +31,4 @@ class Switches:
                 case "ignore-next-line":
                     spans.append((start, line_end(line_end(end))))
                     self._skip_first_line = line_end(end) == len(source)
-        return Spans(spans + ([(off_from, len(source))] if self._off else []))
+        return spans + ([(off_from, len(source))] if self._off else [])

@@ -15,7 +15,7 @@ from jiaodui.documents.prose import Change, Prose
 from jiaodui.documents.switches import Switches
 from jiaodui.errors import JiaoduiError
 from jiaodui.text.edit import Edit, Spans
-from jiaodui.text.files import BYTE_ORDER_MARK, SAMPLE_BYTES, codec_for
+from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
 
 STRETCH_CHARACTERS = 200_000
 """About how much of a line-based file is held at once."""
@@ -33,6 +33,8 @@ class Stretch:
     source: str = ""
     prose: Prose = field(default_factory=Prose)
     comments: list[tuple[int, int]] = field(default_factory=list)
+    guarded: list[tuple[int, int]] = field(default_factory=list)
+    """Code and maths that the format's parser takes for prose."""
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -79,10 +81,10 @@ class TextFile:
         self._reader, self._source, self._options, self._size = reader, source, options, size_of(source)
         limits.require_size(self._size, limit, "the file")
         with open_source(source) as file:
-            sample = file.read(SAMPLE_BYTES)
-        self._codec = codec_for(sample, options.encoding)
-        mark = BYTE_ORDER_MARK.encode(self._codec, "ignore")
-        self._mark = mark if sample.startswith(mark) else b""
+            self._codec = codec_for(file, options.encoding)
+            mark = BYTE_ORDER_MARK.encode(self._codec, "ignore")
+            file.seek(0)
+            self._mark = mark if file.read(len(mark)) == mark else b""
 
     def _open(self) -> io.TextIOWrapper:
         file = open_source(self._source)
@@ -108,7 +110,7 @@ class TextFile:
     def parts(self) -> Iterator[Part]:
         offset, line, switches = 0, 1, Switches()
         for stretch in self._reader(self._read_lines(), self._options):
-            unchecked = switches.unchecked(stretch.source, stretch.comments)
+            unchecked = Spans(stretch.guarded + switches.unchecked(stretch.source, stretch.comments))
             yield _TextPart(stretch, offset, line, unchecked, self._codec, self._size)
             offset += len(stretch.source)
             line += len(stretch.line_starts) - 1

@@ -5,13 +5,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
 from jiaodui.errors import JiaoduiError
 from jiaodui.text.files import read_lines, read_text
 from jiaodui.text.script import has_han
 
 _TITLE_ROWS = 6
+_HEADING = re.compile(".{0,4}(?:句|句子|文本|原文|错误|正确|改正|修改|改后|纠正|答案|输入|输出)")
 # SIGHAN's SGML is not well-formed XML: it has no root, and bare & and < in its text.
 _PASSAGE = re.compile(r'<PASSAGE id="([^"]+)">(.*?)</PASSAGE>', re.DOTALL)
 _MISTAKE = re.compile(
@@ -47,7 +46,7 @@ def cells_of(line: str) -> list[str]:
 
 def _read_tsv(path: Path) -> list[Pair]:
     rows = [(number, cells) for number, line in enumerate(read_lines(path), 1) if (cells := cells_of(line))]
-    # A title or a header may stand above the first sentence that resembles its correction.
+    # A title or a header may stand above the first sentence.
     first = next((i for i, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if _is_pair(cells)), 0)
     for number, cells in rows[first:]:
         if len(cells) < 2:
@@ -61,7 +60,7 @@ def _is_pair(cells: list[str]) -> bool:
     if len(cells) < 2:
         return False
     source, target = cells[:2]
-    return source == target or (has_han(source) and Indel.normalized_similarity(source, target) >= 0.5)
+    return source == target or (has_han(source) and has_han(target) and not all(map(_HEADING.fullmatch, cells[:2])))
 
 
 def _unquote(cell: str) -> str:

@@ -38,7 +38,7 @@ def _read_text(form: Mapping[str, str]) -> tuple[str, Prose]:
     try:
         data: Any = json.loads(form["data"]) if "data" in form else {"text": form["text"]}
         pieces: Any = [{"text": data["text"]}] if "text" in data else data["annotation"]
-        sources, prose, offset = [], Prose(), 0
+        sources, prose, offset = [], Prose(may_empty=True), 0
         for piece in pieces:
             source = piece["text"] if "text" in piece else piece["markup"]
             meaning = source if "text" in piece else piece.get("interpretAs") or ""

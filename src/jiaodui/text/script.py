@@ -38,9 +38,14 @@ def is_all_han(text: str) -> bool:
     return _HAN_RUN.fullmatch(text) is not None
 
 
+def is_foreign(sentence: str) -> bool:
+    """True for Japanese and Korean, but not for Chinese that quotes a word of either."""
+    signs = len(_KANA_OR_HANGUL.findall(sentence))
+    return signs > 0 and 8 * signs >= len(han_of(sentence))
+
+
 def is_chinese(sentence: str) -> bool:
-    """False for Japanese and Korean, but true for Chinese that quotes a word of either."""
-    return len(han_of(sentence)) > 8 * len(_KANA_OR_HANGUL.findall(sentence))
+    return has_han(sentence) and not is_foreign(sentence)
 
 
 @cache

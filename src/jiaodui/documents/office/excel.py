@@ -89,7 +89,7 @@ class ExcelFile:
         rows = list(self._rows(part))
         shown = ({at: "".join(t.text or "" for t in _texts(c.string)) for at, c in row.items()} for _, row in rows)
         picked = pick_columns(shown, options.fields)
-        if picked is None:
+        if picked is None or not any(picked.columns is None or picked.columns & row.keys() for _, row in rows):
             return False
         headers = self._table_headers(part)
         for index, (row, cells) in enumerate(rows):

@@ -1,6 +1,7 @@
 """The zip of XML parts that Word and Excel files are."""
 
 import copy
+import io
 import posixpath
 import shutil
 import zipfile
@@ -56,7 +57,7 @@ class Package:
         try:
             with open_source(self._source) as file, zipfile.ZipFile(file) as archive:
                 yield archive
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
             raise JiaoduiError(f"damaged, or not an Office file ({error})") from None
 
     def __contains__(self, part: str) -> bool:
@@ -120,12 +121,15 @@ class Package:
             with open_source(self._source) as file:
                 shutil.copyfileobj(file, output)
             return
-        with self._zip() as old, zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as new:
+        # zipfile goes back to fill in its headers, which an output opened for appending would not allow.
+        packed = io.BytesIO()
+        with self._zip() as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
             for entry in old.infolist():
                 content = self._serialised(entry.filename) if entry.filename in self._changed else old.read(entry)
                 new.writestr(copy.copy(entry), content)
             for part in sorted(self._changed - self._sizes.keys()):
                 new.writestr(part, self._serialised(part))
+        output.write(packed.getbuffer())
 
     def _serialised(self, part: str) -> bytes:
         tree = self._trees[part].getroottree()

@@ -13,7 +13,7 @@ class Passages:
     """Builds prose from paragraphs or cells, and finds the place of a change among them."""
 
     def __init__(self) -> None:
-        self.prose = Prose()
+        self.prose = Prose(may_empty=True)
         self._shown: list[str] = []
         self._length = 0
         self._homes: dict[Element, tuple[int, int]] = {}

@@ -54,13 +54,16 @@ class WordFile:
                 passages.prose.add_object()
                 passages.show(child.text or "" if child.tag == f"{W}t" else "")
             elif child.tag in (f"{W}br", f"{W}cr"):
-                passages.prose.add_line_break()
+                is_wrap = child.get(f"{W}type") not in ("page", "column")
+                (passages.prose.add_line_break if is_wrap else passages.prose.end_paragraph)()
                 passages.show(" ")
             elif child.tag == f"{W}tab":
                 passages.prose.add_fixed("\t")
                 passages.show("\t")
             elif child.tag not in _UNSEEN and child.tag != f"{W}p":
-                self._read(child, is_code or self._is_code(child, f"{W}rPr/{W}rStyle"))
+                # Word fills a bound content control from elsewhere, whatever is written in it.
+                is_bound = child.find(f"{W}sdtPr/{W}dataBinding") is not None
+                self._read(child, is_code or is_bound or self._is_code(child, f"{W}rPr/{W}rStyle"))
 
     def parts(self) -> Iterator[Part]:
         yield Part(self._passages.prose, self._passages.locate)
