@@ -1,14 +1,17 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 import torch
 from conftest import ROOT
 
 from jiaodui import JiaoduiError, Proofreader
 from jiaodui.runtime.folder import Network
+from jiaodui.runtime.session import open_session
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.loop import Evaluation, Trainer
+from jiaodui.training.ranker.learners import Ranker
 from jiaodui.training.recipe import Schedule, read_recipe
 from jiaodui.training.sources import HeldOut
 
@@ -48,6 +51,16 @@ def test_a_ranker_is_fitted_and_bound_to_its_encoder(toy, delta_model):
     (folder / "model.json").write_text(json.dumps(first))
     with pytest.raises(JiaoduiError, match="another encoder"):
         Proofreader(model=folder)
+
+
+def test_the_exported_ranker_equals_the_fitted_one(tmp_path):
+    rows = np.random.default_rng(0).normal(size=(400, 5)).astype(np.float32) * 3
+    labels = rows[:, 0] > rows[:, 1]
+    ranker = Ranker(rows, labels, trees=40, seed=0)
+    (tmp_path / "ranker.onnx").write_bytes(ranker.to_onnx())
+    [confidence] = open_session(tmp_path / "ranker.onnx").run(None, {"features": rows})
+    assert confidence[:, 0] == pytest.approx(ranker.predict(rows), abs=1e-4)
+    assert ((confidence[:, 0] > 0.5) == labels).mean() > 0.95
 
 
 def test_a_killed_run_resumes_to_the_same_weights(toy, tmp_path):

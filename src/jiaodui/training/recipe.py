@@ -84,11 +84,14 @@ class RankerRecipe(Recipe):
     start: Path
     verification: Verification = Verification()
     examples: list[Source] = Field(min_length=1)
+    made_up: list[Source] = []
+    particles: list[Source] = []
+    particle_examples: PositiveInt = 500
     known_errors: list[Source] = []
     corpus: list[Source] = Field(min_length=1)
     documents: list[Source] = Field(min_length=1)
     normal_false_alarms: Share = 0.02
-    low_precision: Share = 0.75
+    low_fixes: Share = 0.25
     trees: PositiveInt = 400
 
 

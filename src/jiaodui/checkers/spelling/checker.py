@@ -72,7 +72,7 @@ class SpellingChecker:
             return {}
         rows = describe(sentence, candidates, self._model.vocabulary, self._usage)
         inputs = {"features": feature_matrix(rows, self._record.features)}
-        return rank(candidates, self._ranker.run(["probabilities"], inputs)[0][:, 1].tolist())
+        return rank(candidates, self._ranker.run(["confidence"], inputs)[0][:, 0].tolist())
 
     def _choose_as_the_paper(self, sentence: str) -> Choices:
         first, vocabulary = first_pass(self._model, sentence), self._model.vocabulary

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from jiaodui.checkers.spelling.evidence import Candidate
 from jiaodui.checkers.spelling.slips import slip_keys
 from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.hanzi.similarity import Sound
 from jiaodui.hanzi.surnames import SURNAMES
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.text.script import has_han
@@ -16,6 +17,8 @@ from jiaodui.text.script import has_han
 Features = dict[str, float]
 
 LONGEST_WORD = 4
+WORD_CLASSES = {"verb": "v", "action": "vn", "noun": "n nr ns nt nz", "modifier": "a ad z i l", "adverb": "d p"}
+"""With jieba's tags. The word counts hold a word again under its class's name."""
 _LOG_WORD_TOTAL = math.log(60e6)
 # Characters that are confused by grammar or by gender, not by a slip of the hand.
 _SPECIAL = "的地得他她它"
@@ -57,6 +60,7 @@ def _pair_features(candidate: Candidate, vocabulary: Vocabulary, usage: Usage) -
     in_context = zip((slips["with_before"], slips["with_after"]), usage.runs.logs(around), strict=True)
     return {
         "sound": int(likeness.sound[column]),
+        "same_syllable": int(likeness.sound[column]) <= Sound.OTHER_READING,
         "shape": float(likeness.shape[column]),
         "typed_count": typed_count,
         "meant_count": meant_count,
@@ -67,8 +71,8 @@ def _pair_features(candidate: Candidate, vocabulary: Vocabulary, usage: Usage) -
         "reverse_slip_count": usage.slips.log_count(meant + typed),
         "typed_slip_rate": slips["typed"] - typed_count,
         "meant_slip_rate": slips["meant"] - meant_count,
-        "typed_special": _SPECIAL.find(typed),
-        "meant_special": _SPECIAL.find(meant),
+        **{f"typed_{char}": typed == char for char in _SPECIAL},
+        **{f"meant_{char}": meant == char for char in _SPECIAL},
         "typed_repeats": context.count(typed) - 1,
         "meant_repeats": context.count(meant),
         "after_surname": _surname_distance(context, offset),
@@ -91,6 +95,19 @@ def _usage_features(candidate: Candidate, usage: Usage) -> Features:
         features |= {f"{side}_{name}": value for name, value in fit.items() if name != "segmentation"}
         repeats = max(context.count(before[-1] + char), context.count(char + after[0]))
         features[f"{side}_pair_repeats"] = repeats
+    return features | _neighbour_classes(before, after, usage)
+
+
+def _neighbour_classes(before: str, after: str, usage: Usage) -> Features:
+    """The classes of the longest words on each side, which decide between 的, 地 and 得."""
+    sizes = range(LONGEST_WORD, 0, -1)
+    features: Features = {}
+    for side, texts in (("before", [before[-n:] for n in sizes]), ("after", [after[:n] for n in sizes])):
+        counts = usage.words.logs(texts)
+        word = next((text for text, count in zip(texts, counts, strict=True) if count > 2), "")
+        classes = usage.words.logs(name + word for name in WORD_CLASSES)
+        features |= {f"{name}_{side}": count > 0 for name, count in zip(WORD_CLASSES, classes, strict=True)}
+        features[f"word_length_{side}"] = len(word)
     return features
 
 

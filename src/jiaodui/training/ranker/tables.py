@@ -6,12 +6,13 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from jiaodui.checkers.spelling.counts import Counts
-from jiaodui.checkers.spelling.features import LONGEST_WORD
+from jiaodui.checkers.spelling.features import LONGEST_WORD, WORD_CLASSES
 from jiaodui.checkers.spelling.idioms import IDIOM_LENGTH, Idioms
 
 # Rarer runs would triple the table's size.
 _FEWEST = {1: 1, 2: 2, 3: 3}
 _FEWEST_IDIOM = 8
+_FEWEST_CLASSED = 6
 _IDIOM_TAGS = ("i", "l")
 
 
@@ -21,7 +22,10 @@ def read_dictionary() -> tuple[Counts, Idioms]:
     lines = map(str.split, path.read_text(encoding="utf-8").splitlines())
     rows = sorted((int(count), word, tag) for word, count, tag in lines if len(word) <= LONGEST_WORD)
     idioms = [w for count, w, tag in rows if len(w) == IDIOM_LENGTH and count >= _FEWEST_IDIOM and tag in _IDIOM_TAGS]
-    return Counts.of({word: count for count, word, _ in rows}), Idioms(idioms)
+    words = {word: count for count, word, _ in rows}
+    classes = {tag: name for name, tags in WORD_CLASSES.items() for tag in tags.split()}
+    words |= {classes[tag] + word: count for count, word, tag in rows if tag in classes and count >= _FEWEST_CLASSED}
+    return Counts.of(words), Idioms(idioms)
 
 
 def count_runs(sentences: Iterable[str]) -> Counts:

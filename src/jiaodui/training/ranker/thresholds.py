@@ -11,8 +11,8 @@ from jiaodui.scoring.spelling import HEADLINE, Changes, SpellingScores, changes_
 from jiaodui.training.ranker.examples import Verified
 from jiaodui.training.recipe import RankerRecipe
 
-_TRIED = [step / 100 for step in range(20, 100)]
-_SMOOTHING = 5
+_TRIED = [step / 200 for step in range(40, 200)]
+_SMOOTHING = 10
 
 
 class Judged(NamedTuple):
@@ -50,8 +50,8 @@ def choose_thresholds(recipe: RankerRecipe, examples: Sequence[Judged], document
     scores = {threshold: score_at(documents, threshold) for threshold in _TRIED[peak:]}
     quiet = (t for t, score in scores.items() if score.false_positive_rate <= recipe.normal_false_alarms)
     normal = next(quiet, _TRIED[-1])
-    precise = (t for t, s in scores.items() if t >= normal and s.metrics[HEADLINE].precision >= recipe.low_precision)
-    low = next(precise, _TRIED[-1])
+    useful = [t for t, s in scores.items() if t >= normal and s.metrics[HEADLINE].recall >= recipe.low_fixes]
+    low = max(useful, key=lambda t: scores[t].metrics[HEADLINE].precision, default=normal)
     say(f"cross-validated F1 on the examples at high: {f1[peak]:.3f}")
     for name, score in (("normal", scores[normal]), ("low", scores[low])):
         say(
