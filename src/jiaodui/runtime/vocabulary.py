@@ -74,7 +74,7 @@ class Vocabulary:
     @cached_property
     def standard(self) -> NDArray[np.bool_]:
         """The columns that are in GB 2312. BERT also knows Japanese forms and variants, as 気 beside 气."""
-        return self.correctable & np.array([bool(token.encode("gb2312", "ignore")) for token in self.output_tokens])
+        return np.array([t in self.glyphs and bool(t.encode("gb2312", "ignore")) for t in self.output_tokens])
 
     def is_correctable(self, token: str) -> bool:
         return token in self.glyphs and token in self.columns

@@ -86,4 +86,4 @@ def _run_gru(weights: Weights, name: str, sequences: NDArray[np.int64]) -> NDArr
 
 
 def _sigmoid(x: NDArray[np.float32]) -> NDArray[np.float32]:
-    return ((1 + np.tanh(x / 2)) / 2).astype(np.float32, copy=False)
+    return np.asarray((1 + np.tanh(x / 2)) / 2)

@@ -52,7 +52,7 @@ class Ranker:
         if not len(rows):
             return np.zeros(0)
         by_network: np.ndarray = self._network(self._scaled(rows)).sigmoid()[:, 0].numpy()
-        return (np.asarray(self._trees.predict(rows)) + by_network) / 2
+        return np.asarray((np.asarray(self._trees.predict(rows)) + by_network) / 2)
 
     def to_onnx(self) -> bytes:
         """`features`, [candidates, features], to `confidence`, [candidates, 1]."""
