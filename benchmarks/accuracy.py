@@ -4,7 +4,7 @@ python benchmarks/accuracy.py DATA [SET...]
 """
 
 import sys
-import time
+from functools import partial
 from pathlib import Path
 
 from jiaodui import Proofreader
@@ -28,18 +28,20 @@ def main(data: str, *names: str) -> None:
     print("| set | sensitivity | P | R | F1 (95% interval) | clean changed |")
     for name in names or SETS:
         gold = read_gold(*(Path(data, "spelling", file) for file in SETS[name]))
-        started = time.perf_counter()
         reports = list(proofreader.check_many(gold.sentences()))
-        speed = sum(map(len, gold.sentences())) / (time.perf_counter() - started)
-        for sensitivity, threshold in reversed(list(thresholds)):
-            made = [{e.start: e.replacement for e in r.edits if e.confidence >= threshold} for r in reports]
+        for sensitivity in ("high", "normal", "low"):
+            required = partial(thresholds.required, sensitivity)
+            made = [
+                {e.start: e.replacement for e in r.edits if e.confidence >= required(e.original, e.replacement)}
+                for r in reports
+            ]
             scores = score_spelling(list(gold.changes.values()), made)
             score, (low, high) = scores.metrics[HEADLINE], scores.headline_interval()
             print(
                 f"| {name} | {sensitivity} | {100 * score.precision:.1f} | {100 * score.recall:.1f} "
-                f"| {100 * score.f1:.1f} ({100 * low:.1f} to {100 * high:.1f}) | {scores.false_positive_rate:.1%} |"
+                f"| {100 * score.f1:.1f} ({100 * low:.1f} to {100 * high:.1f}) | {scores.false_positive_rate:.2%} |"
             )
-        print(f"{name}: {len(reports)} sentences, {speed:.0f} characters a second", flush=True)
+        print(f"{name}: {len(reports)} sentences", flush=True)
 
 
 if __name__ == "__main__":

@@ -100,8 +100,8 @@ class Pipeline:
             self._remembered[key] = edits
             if len(self._remembered) > _REMEMBERED_SENTENCES:
                 self._remembered.popitem(last=False)
-        threshold = self._spelling.thresholds[preferences.sensitivity]
-        return [edit for edit in edits if edit.confidence >= threshold]
+        required = partial(self._spelling.thresholds.required, preferences.sensitivity)
+        return [edit for edit in edits if edit.confidence >= required(edit.original, edit.replacement)]
 
     def _finish(self, text: str, edits: list[Edit], preferences: Preferences) -> Report:
         # Half of a surrogate pair has no UTF-8 form for the matcher to read.

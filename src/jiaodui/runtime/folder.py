@@ -69,6 +69,13 @@ class Thresholds(Record):
     low: float
     normal: float
     high: float
+    particle_margin: float = 0
+    """At `normal`, one of 的地得 for another needs this much less: training sets leave many such slips unmarked."""
+
+    def required(self, sensitivity: str, typed: str, meant: str) -> float:
+        if sensitivity == "normal" and {typed, meant} <= set("的地得"):
+            return max(self.high, self.normal - self.particle_margin)
+        return {"low": self.low, "normal": self.normal, "high": self.high}[sensitivity]
 
 
 class Verification(Record):

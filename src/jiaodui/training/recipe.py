@@ -91,6 +91,7 @@ class RankerRecipe(Recipe):
     corpus: list[Source] = Field(min_length=1)
     documents: list[Source] = Field(min_length=1)
     normal_false_alarms: Share = 0.02
+    particle_margin: Share = 0
     low_fixes: Share = 0.25
     trees: PositiveInt = 400
 

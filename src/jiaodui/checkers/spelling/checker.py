@@ -1,7 +1,7 @@
 """The spelling check, by a model with a ranker or by the paper's plain prediction."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from jiaodui.checkers.spelling.features import Features, describe
 from jiaodui.checkers.spelling.first_pass import first_pass
 from jiaodui.checkers.spelling.reasons import explain
 from jiaodui.checkers.spelling.usage import Usage
-from jiaodui.runtime.folder import RANKER, ModelFolder
+from jiaodui.runtime.folder import RANKER, ModelFolder, Thresholds
 from jiaodui.runtime.session import SpellingModel, open_session
 from jiaodui.text.edit import Edit
 from jiaodui.text.language import Language
@@ -44,17 +44,17 @@ class SpellingChecker:
         self.simplified_only = self._model.network.outputs == "simplified"
         self.longest = min(self._model.longest, LONGEST_SENTENCE if self._record else _PAPER_LONGEST_SENTENCE)
         # The paper takes the likeliest character, however slight its lead.
-        self.thresholds: Mapping[str, float] = {"low": 0.9, "normal": 0.0, "high": 0.0}
+        self.thresholds = Thresholds(low=0.9, normal=0, high=0)
         if self._record:
             self._ranker = open_session(folder.path / RANKER)
-            self.thresholds = self._record.thresholds.model_dump()
+            self.thresholds = self._record.thresholds
 
     def check(self, sentence: str, language: Language) -> list[Edit]:
         """The edits of the highest sensitivity; the others are these with a higher threshold."""
         glyphs = self._model.vocabulary.glyphs
         edits = []
         for offset, ((confidence, meant), *others) in self._choose(sentence).items():
-            if confidence >= self.thresholds["high"]:
+            if confidence >= self.thresholds.high:
                 typed = sentence[offset]
                 offered = tuple(char for probability, char in others if probability >= _WORTH_OFFERING)
                 reason = explain(glyphs[typed], glyphs[meant], language)
