@@ -92,6 +92,12 @@ def test_what_is_not_chinese_prose_is_left_alone(with_glossary, text):
     assert with_glossary.check(text).edits == []
 
 
+@pytest.mark.parametrize("name", ["邬承砚", "周做民", "林惟一", "徐象东"])
+def test_names_are_left_and_a_slip_after_a_surname_is_not(proofreader, name):
+    text = f"记者昨天采访了{name}。他的老家在枞阳县。"
+    assert proofreader.check(f"{text}老赵因该来了。").corrected == f"{text}老赵应该来了。"
+
+
 def test_a_repeated_typo_of_a_dictionary_word_is_still_reported(proofreader):
     assert len(proofreader.check("我们去图书官看书。" * 5).edits) == 5
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from jiaodui.checkers.glossary import Glossary
 from jiaodui.checkers.lexicon import Lexicon
+from jiaodui.checkers.names import without_names
 from jiaodui.checkers.own_terms import without_own_terms
 from jiaodui.checkers.spelling.checker import SpellingChecker
 from jiaodui.checkers.spelling.usage import Usage
@@ -52,7 +53,7 @@ class Pipeline:
         folder = ModelFolder(model)
         usage = Usage.read(folder)
         self.lexicon = Lexicon(usage)
-        self._believes_terms = folder.manifest.spelling_ranker is not None
+        self._has_lexicon = folder.manifest.spelling_ranker is not None
         self._spelling = SpellingChecker(folder, usage, fast=fast) if "spelling" in checks else None
         # Keyed by digest, so that no sentence is kept.
         self._remembered: OrderedDict[bytes, list[Edit]] = OrderedDict()
@@ -106,8 +107,8 @@ class Pipeline:
     def _finish(self, text: str, edits: list[Edit], preferences: Preferences) -> Report:
         # Half of a surrogate pair has no UTF-8 form for the matcher to read.
         readable = _SURROGATE.sub("\0", text)
-        if self._believes_terms:
-            edits = without_own_terms(readable, edits, self.lexicon)
+        if self._has_lexicon:
+            edits = without_names(readable, without_own_terms(readable, edits, self.lexicon), self.lexicon)
         cautious = preferences.sensitivity == "low"
         own = [g.match(readable, self.lexicon, preferences.language, cautious=cautious) for g in preferences.glossaries]
         foreign = [(at, at + len(part)) for at, part in split_sentences(text, len(text)) if is_foreign(part)]
