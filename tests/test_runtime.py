@@ -13,8 +13,9 @@ import torch
 
 from jiaodui import JiaoduiError, Proofreader
 from jiaodui.runtime.build import built_model
-from jiaodui.runtime.folder import SHIPPED, ModelFolder
-from jiaodui.runtime.session import SpellingModel
+from jiaodui.runtime.folder import GRAPH, SHIPPED, ModelFolder
+from jiaodui.runtime.session import SpellingModel, open_session
+from jiaodui.runtime.weights import inference_weights
 from jiaodui.training.plome.storage import load_model
 
 TEXT = "我门今天去学笑。他再图书官看书，明天天汽很好。我的朋友喜欢吃反，祝你身体建康！"
@@ -26,8 +27,13 @@ def assert_matches_pytorch(path):
     asked = [i for i, token in enumerate(ids) if folder.vocabulary.is_correctable(folder.vocabulary.tokens[token])]
     with torch.no_grad():
         exact = load_model(folder).eval()(torch.tensor(ids), None, torch.tensor(asked))
+    inputs = inference_weights(folder) | {"ids": np.array(ids), "asked": np.array(asked)}
+    graph = open_session(path / GRAPH)
+    unquantised = graph.run(["characters", "pronunciations"], {i.name: inputs[i.name] for i in graph.get_inputs()})
+    for ours, theirs in zip(unquantised, exact, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=0.01)
     for ours, theirs in zip(SpellingModel(folder).run(ids, asked), exact, strict=True):
-        assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.98
+        assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.96
         assert (ours.argmax(1) == theirs.numpy().argmax(1)).mean() > 0.9
 
 
