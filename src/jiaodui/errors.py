@@ -1,5 +1,7 @@
 """The one exception that callers need to know."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,3 +19,14 @@ def describe_invalid(error: "ValidationError") -> str:
         for p in error.errors()
     )
     return "; ".join(f"{key}: {problem}" if key else problem for key, problem in problems)
+
+
+@contextmanager
+def needs_extra(extra: str, what: str = "this command") -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise JiaoduiError(
+            f'{what} needs the "{extra}" extra ({error.name} is missing): '
+            f'in a clone of jiaodui, run pip install ".[{extra}]"'
+        ) from None

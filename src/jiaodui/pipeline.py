@@ -4,20 +4,17 @@ import hashlib
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from jiaodui.checkers.glossary import Glossary
-from jiaodui.checkers.lexicon import Lexicon
+from jiaodui.checkers.loading import Loaded
 from jiaodui.checkers.names import without_names
 from jiaodui.checkers.own_terms import without_own_terms
-from jiaodui.checkers.spelling.checker import SpellingChecker
-from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.checkers.traditional import check_as_simplified
-from jiaodui.runtime.folder import ModelFolder
 from jiaodui.runtime.workers import map_in_order
 from jiaodui.text.addresses import find_addresses
 from jiaodui.text.edit import Edit, Proposals, Report, settle, shifted
@@ -49,14 +46,10 @@ class _Job(NamedTuple):
 
 
 class Pipeline:
-    def __init__(self, model: Path, checks: Collection[str], *, fast: bool = False) -> None:
-        folder = ModelFolder(model)
-        usage = Usage.read(folder)
-        self.lexicon = Lexicon(usage)
-        self._has_lexicon = folder.manifest.spelling_ranker is not None
-        self._spelling = SpellingChecker(folder, usage, fast=fast) if "spelling" in checks else None
+    def __init__(self, loaded: Loaded) -> None:
+        self._checker, self.lexicon = loaded
         # Keyed by digest, so that no sentence is kept.
-        self._remembered: OrderedDict[bytes, list[Edit]] = OrderedDict()
+        self._remembered: OrderedDict[bytes, Future[list[Edit]] | list[Edit]] = OrderedDict()
         self._lock = threading.Lock()
 
     def check(self, text: str, preferences: Preferences) -> Report:
@@ -80,34 +73,43 @@ class Pipeline:
     def _jobs(self, text: str) -> Iterator[_Job]:
         if not isinstance(text, str):
             raise TypeError(f"a text must be a str, not {type(text).__name__}")
-        if self._spelling:
+        if self._checker:
             overall = traditional_lead(text)
-            for offset, sentence in split_sentences(text, self._spelling.longest):
+            for offset, sentence in split_sentences(text, self._checker.longest):
                 if is_chinese(sentence):
                     yield _Job(text, offset, sentence, (traditional_lead(sentence) or overall) > 0)
         yield _Job(text, len(text))
 
     def _check_sentence(self, job: _Job, preferences: Preferences) -> list[Edit]:
-        if not (self._spelling and job.sentence):
+        if not (self._checker and job.sentence):
             return []
         key = hashlib.blake2b(ascii((job.sentence, job.traditional, preferences.language)).encode()).digest()
+        pending: Future[list[Edit]] = Future()
         with self._lock:
-            edits = self._remembered.pop(key, None)
-        if edits is None:
-            check = partial(self._spelling.check, language=preferences.language)
-            converted = job.traditional and self._spelling.simplified_only
-            edits = check_as_simplified(check, job.sentence) if converted else check(job.sentence)
-        with self._lock:
-            self._remembered[key] = edits
+            known = self._remembered[key] = self._remembered.pop(key, pending)
             if len(self._remembered) > _REMEMBERED_SENTENCES:
                 self._remembered.popitem(last=False)
-        required = partial(self._spelling.thresholds.required, preferences.sensitivity)
-        return [edit for edit in edits if edit.confidence >= required(edit.original, edit.replacement)]
+        if known is pending:
+            check = partial(self._checker.check, language=preferences.language)
+            converted = job.traditional and self._checker.simplified_only
+            self._fulfil(key, pending, partial(check_as_simplified, check) if converted else check, job.sentence)
+        edits = known.result() if isinstance(known, Future) else known
+        return [edit for edit in edits if self._checker.accepts(edit, preferences.sensitivity)]
+
+    def _fulfil(self, key: bytes, pending: Future[list[Edit]], check: Callable[[str], list[Edit]], text: str) -> None:
+        """Threads that meet the same sentence meanwhile wait for `pending`. A failure is not remembered."""
+        try:
+            pending.set_result(check(text))
+        except BaseException as error:
+            pending.set_exception(error)
+        with self._lock:
+            if self._remembered.pop(key, None) is not None and not pending.exception():
+                self._remembered[key] = pending.result()
 
     def _finish(self, text: str, edits: list[Edit], preferences: Preferences) -> Report:
         # Half of a surrogate pair has no UTF-8 form for the matcher to read.
         readable = _SURROGATE.sub("\0", text)
-        if self._has_lexicon:
+        if not self.lexicon.is_empty:
             edits = without_names(readable, without_own_terms(readable, edits, self.lexicon), self.lexicon)
         cautious = preferences.sensitivity == "low"
         own = [g.match(readable, self.lexicon, preferences.language, cautious=cautious) for g in preferences.glossaries]

@@ -1,7 +1,6 @@
 """What is ordinary Chinese, by a model's word list and counts of character runs."""
 
-from jiaodui.checkers.spelling.features import LONGEST_WORD
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checkers.spelling.usage import LONGEST_WORD, Usage
 from jiaodui.text.script import to_simplified
 
 # The word list has a long tail of noise, typos among it; log(1 + count) above this is a real word.
@@ -11,6 +10,7 @@ _REAL_WORD = 2.0
 class Lexicon:
     def __init__(self, usage: Usage) -> None:
         self._words, self._runs = usage.words, usage.runs
+        self.is_empty = len(usage.words.keys) == 1
 
     def is_word(self, text: str) -> bool:
         return self._words.logs([to_simplified(text)])[0] > _REAL_WORD

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from jiaodui.checkers.lexicon import Lexicon
+from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.hanzi.surnames import SURNAMES
 from jiaodui.text.edit import Edit
 from jiaodui.text.script import is_all_han, to_simplified
@@ -19,7 +20,7 @@ def without_names(text: str, edits: Sequence[Edit], lexicon: Lexicon) -> list[Ed
 def _in_given_name(text: str, edit: Edit, lexicon: Lexicon) -> bool:
     """Whether it is within two characters after a surname that is part of no word, corrected or not."""
     before, after = text[max(0, edit.start - _REACH) : edit.start], text[edit.end : edit.end + _REACH]
-    return edit.original not in "的地得" and any(
+    return edit.original not in PARTICLES and any(
         to_simplified(before[surname]) in SURNAMES
         and is_all_han(before[surname:])
         and not any(lexicon.words_over(before + char + after, surname) for char in (edit.original, edit.replacement))

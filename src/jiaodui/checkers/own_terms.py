@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from jiaodui.checkers.lexicon import Lexicon
-from jiaodui.checkers.spelling.features import LONGEST_WORD
+from jiaodui.checkers.spelling.usage import LONGEST_WORD
 from jiaodui.text.edit import Edit
 from jiaodui.text.script import han_of, is_all_han
 
@@ -16,12 +16,12 @@ def without_own_terms(text: str, edits: Sequence[Edit], lexicon: Lexicon) -> lis
     """Drops edits inside an unknown term that the text keeps using, unless they make a dictionary word."""
     if not edits:
         return []
-    changed = {edit.original for edit in edits}
-    pairs = Counter(a + b for a, b in pairwise(text) if a in changed or b in changed)
+    around = {edit: [a + b for a, b in pairwise(text[max(0, edit.start - 1) : edit.end + 1])] for edit in edits}
+    wanted = {pair for pairs in around.values() for pair in pairs}
+    uses = Counter(pair for pair in map(str.__add__, text, text[1:]) if pair in wanted)
 
     def believed(edit: Edit) -> bool:
-        around = (text[max(0, edit.start - 1) : edit.end], text[edit.start : edit.end + 1])
-        unknown = any(pairs[pair] >= _USES and is_all_han(pair) and not lexicon.is_usual(pair) for pair in around)
+        unknown = any(uses[pair] >= _USES and is_all_han(pair) and not lexicon.is_usual(pair) for pair in around[edit])
         return unknown and not _words_made(*_sides(text, edit), edit, lexicon)
 
     return [edit for edit in edits if not believed(edit)]
@@ -30,7 +30,7 @@ def without_own_terms(text: str, edits: Sequence[Edit], lexicon: Lexicon) -> lis
 def term_around(text: str, edit: Edit, lexicon: Lexicon) -> str:
     """The word to protect if the user rejects this edit."""
     before, after = _sides(text, edit)
-    if words := _words_made(before, after, edit, lexicon):
+    if edit.kind == "spelling" and (words := _words_made(before, after, edit, lexicon)):
         start, end = words[0]
         return before[start:] + edit.original + after[: max(0, end - len(before + edit.replacement))]
     return han_of(before[-1:]) + edit.original + han_of(after[:1])

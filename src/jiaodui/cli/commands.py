@@ -1,7 +1,5 @@
 """The commands and their flags."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,20 +7,9 @@ import typer
 from typer import Argument, Option
 
 from jiaodui.cli import options as o
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import needs_extra
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-
-
-@contextmanager
-def _needs_extra(extra: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise JiaoduiError(
-            f'this command needs the "{extra}" extra ({error.name} is missing): '
-            f'in a clone of jiaodui, run pip install ".[{extra}]"'
-        ) from None
 
 
 def _show_version(asked: bool) -> None:
@@ -100,10 +87,11 @@ def fix(
 
 @app.command()
 def evaluate(
-    gold: Annotated[Path, Argument(help="TSV pairs, or SIGHAN's SGML or truth file.")],
-    metric: Annotated[Literal["spelling"], Option(help="The family of metrics.")] = "spelling",
+    gold: Annotated[Path, Argument(help="TSV pairs, an M2 file, or SIGHAN's SGML or truth file.")],
+    metric: Annotated[Literal["spelling", "m2", "char"], Option(help="m2 and char score grammar.")] = "spelling",
     hypothesis: Annotated[Path | None, Option(help="Score this output instead of the model.")] = None,
-    input: Annotated[Path | None, Option(help="SIGHAN's input file, for a truth file.")] = None,
+    segmented: Annotated[bool, Option("--segmented", help="The hypothesis is already split into words.")] = False,
+    input: Annotated[Path | None, Option(help="The sentences to correct, for a truth or M2 file.")] = None,
     format: Annotated[Literal["text", "json", "official"], Option(help="official is SIGHAN's report.")] = "text",
     checks: o.Checks = None,
     sensitivity: o.Sensitivity = None,
@@ -115,10 +103,10 @@ def evaluate(
 ) -> None:
     """Score the model (at high sensitivity, unless told otherwise) or another system's output."""
     given = dict(locals())
-    from jiaodui.cli.evaluate import run_evaluate
+    from jiaodui.cli.evaluate import Evaluation
     from jiaodui.settings import Settings
 
-    run_evaluate(gold, input, hypothesis, format, o.overrule(Settings(), given))
+    Evaluation(gold, metric, hypothesis, segmented, input, format).run(o.overrule(Settings(), given))
 
 
 @app.command()
@@ -128,7 +116,7 @@ def train(
     output: Annotated[Path | None, Option("--output", "-o", help="Instead of the recipe's output.")] = None,
 ) -> None:
     """Train a model into a folder that --model loads. Run it again to resume."""
-    with _needs_extra("train"):
+    with needs_extra("train"):
         from jiaodui.training.run import train as run_recipe
 
         run_recipe(recipe, data, output)
@@ -153,7 +141,7 @@ def serve(
 ) -> None:
     """Serve a web page, LanguageTool's API and a JSON API."""
     given = dict(locals())
-    with _needs_extra("server"):
+    with needs_extra("server"):
         from jiaodui.server.run import run_server
         from jiaodui.server.service import Policy
     from jiaodui.settings import load_settings

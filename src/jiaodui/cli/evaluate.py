@@ -1,40 +1,80 @@
 """`jiaodui evaluate`."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from jiaodui.errors import JiaoduiError
 from jiaodui.reports.progress import ProgressBar
 from jiaodui.reports.scores import scores_as_data, scores_as_table
-from jiaodui.scoring.gold import Gold, read_gold, read_hypothesis
+from jiaodui.scoring.gold import read_gold, read_hypothesis
 from jiaodui.scoring.sighan import official_report
-from jiaodui.scoring.spelling import Changes, changes_between, score_spelling
+from jiaodui.scoring.spelling import changes_between, score_spelling
 from jiaodui.settings import Settings
 
 _SENSITIVITY = "high"
 
 
-def run_evaluate(path: Path, input: Path | None, hypothesis: Path | None, format: str, settings: Settings) -> None:
-    gold = read_gold(path, input)
-    made = read_hypothesis(hypothesis, gold) if hypothesis else _proofread(gold, settings)
-    if format == "official":
-        print(official_report(gold.changes, made), end="")
-        return
-    given = settings.overruled(sensitivity=settings.sensitivity or _SENSITIVITY)
-    signature = " ".join(f"{k}={v}" for k, v in given.model_dump(mode="json", exclude_defaults=True).items())
-    system = str(hypothesis) if hypothesis else f"jiaodui {version('jiaodui')} {signature}"
-    scores = score_spelling(list(gold.changes.values()), made)
-    if format == "json":
-        print(json.dumps(scores_as_data(scores, gold.skipped, system), indent=2))
-    else:
-        print(scores_as_table(scores, gold.skipped, system), end="")
+@dataclass(frozen=True)
+class Evaluation:
+    gold: Path
+    metric: str
+    hypothesis: Path | None
+    segmented: bool
+    input: Path | None
+    format: str
+
+    def run(self, settings: Settings) -> None:
+        if self.segmented and not self.hypothesis:
+            raise JiaoduiError("--segmented describes a --hypothesis")
+        if self.metric == "spelling":
+            self._spelling(settings.overruled(checks=["spelling"]) if settings.checks is None else settings)
+        elif self.format == "official":
+            raise JiaoduiError("--format official is SIGHAN's report, for --metric spelling")
+        else:
+            self._grammar(settings)
+
+    def _system(self, settings: Settings) -> str:
+        given = settings.overruled(sensitivity=settings.sensitivity or _SENSITIVITY)
+        signature = " ".join(f"{k}={v}" for k, v in given.model_dump(mode="json", exclude_defaults=True).items())
+        return str(self.hypothesis or f"jiaodui {version('jiaodui')} {signature}")
+
+    def _spelling(self, settings: Settings) -> None:
+        gold = read_gold(self.gold, self.input)
+        if self.hypothesis:
+            made = read_hypothesis(self.hypothesis, gold)
+        else:
+            made = [*map(changes_between, gold.sentences(), _corrected(gold.sentences(), settings))]
+        if self.format == "official":
+            print(official_report(gold.changes, made), end="")
+            return
+        scored = score_spelling(list(gold.changes.values()), made), gold.skipped, self._system(settings)
+        if self.format == "json":
+            print(json.dumps(scores_as_data(*scored), indent=2))
+        else:
+            print(scores_as_table(*scored), end="")
+
+    def _grammar(self, settings: Settings) -> None:
+        from jiaodui.reports.grammar_scores import grammar_data, grammar_table
+        from jiaodui.scoring.grammar.testset import GrammarSet
+
+        gold = GrammarSet(self.gold, self.metric)
+        if self.hypothesis:
+            outcomes = gold.score_file(self.hypothesis, segmented=self.segmented)
+        else:
+            outcomes = gold.score(_corrected(gold.lines_of(self.input) if self.input else gold.sentences, settings))
+        if self.format == "json":
+            print(json.dumps(grammar_data(outcomes, self.metric, self._system(settings)), indent=2))
+        else:
+            print(grammar_table(outcomes, self.metric, self._system(settings)), end="")
 
 
-def _proofread(gold: Gold, settings: Settings) -> list[Changes]:
-    sentences, made = gold.sentences(), []
-    reports = settings.proofreader(_SENSITIVITY).check_many(sentences)
+def _corrected(sentences: Sequence[str], settings: Settings) -> list[str]:
+    reports, corrected = settings.proofreader(_SENSITIVITY).check_many(sentences), []
     with ProgressBar("checking", len(sentences), logged=True) as bar:
         for report in reports:
-            made.append(changes_between(report.text, report.corrected))
+            corrected.append(report.corrected)
             bar.advance(1)
-    return made
+    return corrected

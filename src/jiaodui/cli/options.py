@@ -19,15 +19,15 @@ def _files(name: str, help: str, **more: Any) -> Any:
     return Option(name, help=help, rich_help_panel=_FILES, show_default=False, **more)
 
 
-Checks = Annotated[str | None, _checking("What to look for, separated by commas; '' for only the glossary.")]
+Checks = Annotated[str | None, _checking("spelling, grammar, both (with a comma), or '' for only the glossary.")]
 Sensitivity = Annotated[
     Literal["low", "normal", "high"] | None,
     _checking("low is safe to apply unseen, normal suits edited documents, high learners' text."),
 ]
 Glossary = Annotated[Path | None, _checking("A file of 'wrong right' lines and protected words.")]
-Model = Annotated[list[Path] | None, _checking("A model folder, instead of the one in the package.")]
-Fast = Annotated[bool | None, _checking("Verify only the likelier slips, which misses a few.")]
-Device = Annotated[str | None, _checking("auto or cpu.")]
+Model = Annotated[list[Path] | None, _checking("A model folder, instead of the package's; several form an ensemble.")]
+Fast = Annotated[bool | None, _checking("Let a screen pass what looks clean, which misses a few errors.")]
+Device = Annotated[str | None, _checking("auto, cpu or cuda.")]
 Language = Annotated[Literal["auto", "zh", "en"] | None, _checking("Of the messages; auto follows the locale.")]
 Config = Annotated[Path | None, _checking("A settings file, instead of the nearest jiaodui.toml or pyproject.toml.")]
 

@@ -105,6 +105,8 @@ class Prose:
     def changes(self, edit: Edit) -> list[Change]:
         """Empty if the edit touches fixed text. Each unbroken stretch of it keeps its own formatting."""
         old, new = edit.original, edit.replacement
+        if not old:
+            return self._insertion(edit.start, new)
         places: Sequence[int] = range(len(old))
         if len(old) == len(new):
             places = [i for i in places if old[i] != new[i]]
@@ -126,3 +128,13 @@ class Prose:
             changes.append(Change(owner, start, end, None if emptied else escape(new[:taken])))
             new = new[taken:]
         return changes
+
+    def _insertion(self, offset: int, new: str) -> list[Change]:
+        """New text is formatted as the character before it, or else as the one after."""
+        if offset and (before := self._stored(offset - 1)):
+            _, place, piece = before
+        elif offset < self._length and (after := self._stored(offset)):
+            place, _, piece = after
+        else:
+            return []
+        return [Change(piece.owner, place, place, piece.escape(new))]

@@ -14,7 +14,7 @@ from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source
 from jiaodui.documents.prose import Change, Prose
 from jiaodui.documents.switches import Switches
 from jiaodui.errors import JiaoduiError
-from jiaodui.text.edit import Edit, Spans
+from jiaodui.text.edit import Edit, Spans, rewords
 from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
 
 STRETCH_CHARACTERS = 200_000
@@ -45,6 +45,19 @@ Reader = Callable[[Iterator[str], ReadOptions], Iterable[Stretch]]
 """A text format: lines with their ends in, stretches that cover them all out."""
 
 
+def _leaves_markup_alone(source: str, change: Change) -> bool:
+    """What a sign means can hang on the sort of character beside it: `**` before a comma, `=` first in a cell."""
+
+    def sort_of(char: str) -> tuple[bool, bool]:
+        return char.isascii(), char.isalnum()
+
+    _, start, end, new = change
+    left, right = source[start - 1 : start], source[end : end + 1]
+    old, new = left + source[start:end] + right, left + (new or "") + right
+    sides = (left, old[len(left) :][:1], new[len(left) :][:1]), (right, *(t.removesuffix(right)[-1:] for t in (old, new)))
+    return all(sort_of(was) == sort_of(now) for sign, was, now in sides if sort_of(sign) == (True, False))
+
+
 class _TextPart(Part):
     def __init__(self, stretch: Stretch, offset: int, line: int, unchecked: Spans, codec: str, size: int) -> None:
         super().__init__(stretch.prose, self._place, len(stretch.source.encode(codec)) / max(size, 1))
@@ -64,8 +77,9 @@ class _TextPart(Part):
         found = super().finding(edit)
         if found is None:
             return None
+        safe = not rewords(edit) or all(_leaves_markup_alone(self._stretch.source, c) for c in found.changes)
         changes = [
-            Change(owner, self._offset + start, self._offset + end, new if self._can_encode(new) else None)
+            Change(owner, self._offset + start, self._offset + end, new if safe and self._can_encode(new) else None)
             for owner, start, end, new in found.changes
         ]
         return found._replace(changes=changes)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Levenshtein
 from rapidfuzz.process import cdist
 
-from jiaodui.hanzi.glyphs import Glyph
+from jiaodui.hanzi.glyphs import Glyph, all_glyphs
 
 
 class Sound(IntEnum):
@@ -123,3 +123,13 @@ class Similarity:
         corners = (self._corners[:4] == own_corners).mean(axis=0)
         shape: NDArray[np.float16] = (_STROKE_WEIGHT * strokes + (1 - _STROKE_WEIGHT) * corners).astype(np.float16)
         return shape
+
+
+@lru_cache(maxsize=1 << 14)
+def is_slip_for(typed: str, meant: str) -> bool:
+    """Whether each character that differs sounds or looks like the one that was meant."""
+    glyphs = all_glyphs()
+    if len(typed) != len(meant) or not all(char in glyphs for char in typed + meant):
+        return False
+    likenesses = (Similarity([glyphs[b]]).compare(glyphs[a]) for a, b in zip(typed, meant, strict=True))
+    return all(sound[0] <= Sound.NEAR_OTHER_READING or shape[0] >= LOOK_ALIKE for sound, shape, _ in likenesses)

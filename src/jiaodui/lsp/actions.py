@@ -5,13 +5,23 @@ from bisect import bisect_right
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from jiaodui.documents.document import Finding
+from jiaodui.documents.document import Finding, Place
 from jiaodui.documents.textfile import line_starts
 from jiaodui.reports.terminal import summary
 from jiaodui.text.language import Language
 
 PROTECT_COMMAND = "jiaodui.addToGlossary"
-_TITLES = {"en": ("Change to {}", "Add {} to the glossary"), "zh": ("改为“{}”", "把“{}”加入词表")}
+_TITLES = {
+    "en": ("Change to {new}", "Insert {new}", "Delete {old}", "Add {} to the glossary"),
+    "zh": ("改为“{new}”", "补上“{new}”", "删去“{old}”", "把“{}”加入词表"),
+}
+
+
+def _visible(place: Place) -> tuple[int, int]:
+    """An insertion has no width to underline, so it borrows a neighbour's."""
+    if place.marked:
+        return place.start, place.end
+    return (place.start - 1, place.end) if place.before else (place.start, place.end + 1)
 
 
 class CheckedBuffer:
@@ -21,7 +31,7 @@ class CheckedBuffer:
         self._line_starts = line_starts(text)
         self.diagnostics = [
             types.Diagnostic(
-                self._range(finding.place.start, finding.place.end),
+                self._range(*_visible(finding.place)),
                 summary(finding),
                 types.DiagnosticSeverity.Warning,
                 code=finding.edit.kind,
@@ -38,7 +48,7 @@ class CheckedBuffer:
         return types.Range(position(start), position(end))
 
     def actions(self, asked: types.Range) -> list[types.CodeAction]:
-        change, protect = _TITLES[self._language]
+        change, insert, delete, protect = _TITLES[self._language]
         actions = []
         for finding, diagnostic in zip(self._findings, self.diagnostics, strict=True):
             if diagnostic.range.end < asked.start or asked.end < diagnostic.range.start:
@@ -46,7 +56,9 @@ class CheckedBuffer:
             quick_fix = types.CodeActionKind.QuickFix
             for option in (finding, *finding.alternatives) if finding.writable else ():
                 edits = [types.TextEdit(self._range(c.start, c.end), c.new or "") for c in option.changes]
-                title, edit = change.format(option.edit.replacement), types.WorkspaceEdit({self._uri: edits})
+                old, new = option.edit.original, option.edit.replacement
+                title = (change if old and new else insert if new else delete).format(old=old, new=new)
+                edit = types.WorkspaceEdit({self._uri: edits})
                 actions.append(types.CodeAction(title, quick_fix, [diagnostic], option is finding, edit=edit))
             if finding.edit.kind != "glossary":
                 command = types.Command(protect.format(finding.term), command=PROTECT_COMMAND, arguments=[finding.term])

@@ -51,7 +51,7 @@ def _write_github(findings: Findings, language: Language) -> None:
         place, file, message = finding.place, escaped(path, "%\r\n:,"), escaped(_located_summary(finding), "%\r\n")
         _write_utf8(
             f"::warning file={file},line={place.line},col={place.column},"
-            f"endColumn={place.column + len(place.marked) - 1},title=jiaodui {finding.edit.kind}::{message}\n"
+            f"endColumn={place.column + max(len(place.marked) - 1, 0)},title=jiaodui {finding.edit.kind}::{message}\n"
         )
 
 

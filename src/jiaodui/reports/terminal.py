@@ -6,6 +6,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from jiaodui.documents.document import Finding
+from jiaodui.text.edit import in_short
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SHOWN_CHARACTERS = 18
@@ -19,7 +20,7 @@ def printable(text: str) -> str:
 def summary(finding: Finding) -> str:
     edit = finding.edit
     others = f" ({' / '.join(edit.alternatives)})" if edit.alternatives else ""
-    return f"{edit.original} → {edit.replacement}{others}: {edit.message}"
+    return f"{in_short(edit.original, edit.replacement)}{others}: {edit.message}"
 
 
 def show(path: str, finding: Finding) -> Text:

@@ -1,29 +1,33 @@
-"""Builds a folder's int8 ONNX model, and keeps it in a cache that survives kills, races and damage."""
+"""Builds a folder's ONNX model, and keeps it in a cache that survives kills, races and damage."""
 
 import os
 import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.runtime.folder import GRAPH, ModelFolder, sha256_of
-from jiaodui.runtime.weights import inference_weights
+
+if TYPE_CHECKING:
+    from jiaodui.runtime.graph import Precision
 
 # Raise this when the same folder would build differently.
-_BUILD_VERSION = 1
+_BUILD_VERSION = 2
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("JIAODUI_CACHE") or user_cache_path("jiaodui"))
 
 
-def built_model(folder: ModelFolder) -> Path:
-    entry = cache_folder() / f"{folder.manifest.encoder_hash[:20]}-int8-v{_BUILD_VERSION}"
+def built_parts(folder: ModelFolder, precision: "Precision" = "int8") -> list[Path]:
+    """The files to run, one after another."""
+    entry = cache_folder() / f"{folder.manifest.encoder_hash[:20]}-{precision}-v{_BUILD_VERSION}"
     try:
-        return _sound_model(entry) or _build_once(folder, entry)
+        return _sound_parts(folder, entry) or _build_once(folder, entry, precision)
     except OSError as error:
         raise JiaoduiError(
             f"could not build the model in {entry.parent} ({error.strerror or error}); "
@@ -31,15 +35,18 @@ def built_model(folder: ModelFolder) -> Path:
         ) from error
 
 
-def _sound_model(entry: Path) -> Path | None:
-    """A finished model is named after its checksum, so one rename publishes both."""
+def _sound_parts(folder: ModelFolder, entry: Path) -> list[Path] | None:
+    """A finished part is named after its checksum, so one rename publishes both."""
     try:
-        return next((path for path in entry.glob("*.onnx") if sha256_of(path) == path.stem), None)
-    except OSError:  # Another process is replacing it.
+        parts = sorted(path for path in entry.glob("*.onnx") if path.stem.endswith(f"-{sha256_of(path)}"))
+    except OSError:  # Another process is replacing them.
         return None
+    return parts if len(parts) == (2 if folder.manifest.network.screen else 1) else None
 
 
-def _build_once(folder: ModelFolder, entry: Path) -> Path:
+def _build_once(folder: ModelFolder, entry: Path, precision: "Precision") -> list[Path]:
+    from filelock import FileLock, Timeout
+
     entry.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(f"{entry}.lock")
     try:
@@ -48,20 +55,20 @@ def _build_once(folder: ModelFolder, entry: Path) -> Path:
         print("jiaodui: waiting for another process to build the model", file=sys.stderr)
         lock.acquire()
     try:
-        if model := _sound_model(entry):
-            return model
-        shutil.rmtree(entry, ignore_errors=True)
-        entry.mkdir()
-        draft = entry / "draft"
-        _write_model(folder, draft)
-        return draft.replace(entry / f"{sha256_of(draft)}.onnx")
+        return _sound_parts(folder, entry) or list(_write_parts(folder, entry, precision))
     finally:
         lock.release()
 
 
-def _write_model(folder: ModelFolder, target: Path) -> None:
-    from jiaodui.runtime.quantise import with_int8_weights  # Slow to import, and only a first run needs it.
+def _write_parts(folder: ModelFolder, entry: Path, precision: "Precision") -> Iterator[Path]:
+    # These are slow to import, and only a first run needs them.
+    from jiaodui.runtime.graph import runnable_parts
+    from jiaodui.runtime.weights import inference_weights
 
-    weights = inference_weights(folder)
-    print(f"jiaodui: building the int8 model in {target.parent} (first run only)", file=sys.stderr)
-    target.write_bytes(with_int8_weights((folder.path / GRAPH).read_bytes(), weights))
+    shutil.rmtree(entry, ignore_errors=True)
+    entry.mkdir()
+    weights, graph, draft = inference_weights(folder), (folder.path / GRAPH).read_bytes(), entry / "draft"
+    print(f"jiaodui: building the {precision} model in {entry} (first run only)", file=sys.stderr)
+    for number, part in enumerate(runnable_parts(graph, weights, folder.manifest.shape.num_attention_heads, precision)):
+        draft.write_bytes(part)
+        yield draft.replace(entry / f"{number}-{sha256_of(draft)}.onnx")

@@ -2,17 +2,19 @@
 
 import hashlib
 import json
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from jiaodui.errors import JiaoduiError, describe_invalid
 from jiaodui.hanzi.glyphs import read_glyphs
+from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.runtime.vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parent.parent / "models" / "default"
 
 MANIFEST = "model.json"
@@ -21,17 +23,20 @@ GRAPH = "graph.onnx"
 TOKENS = "tokens.json"
 GLYPHS = "glyphs.tsv.gz"
 ENCODER_FILES = (WEIGHTS, GRAPH, TOKENS, GLYPHS)
-RANKER = "spelling-ranker.onnx"
 COUNTS = "counts.safetensors"
 SLIPS = "slips.json"
 IDIOMS = "idioms.txt"
-RANKER_FILES = (RANKER, COUNTS, SLIPS, IDIOMS)
+USAGE_FILES = (COUNTS, SLIPS, IDIOMS)
+RANKER_FILES = {check: (f"{check}-ranker.onnx", f"{check}-triage.onnx") for check in ("spelling", "grammar")}
 
 
 class Record(BaseModel):
     """A misspelt key is an error, not a silent default."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
 class BaseWeights(Record):
@@ -51,6 +56,20 @@ class EncoderShape(Record):
     max_position_embeddings: int
 
 
+class Tagger(Record):
+    insertions: tuple[str, ...] = ()
+    """Strings that it can name itself; any other is filled in by masked prediction."""
+    marks: tuple[str, ...] = ()
+    """Punctuation that it can put in place of a token."""
+    width: int = 256
+
+
+class Screen(Record):
+    layers: int
+    """How many of the encoder's layers it needs."""
+    width: int = 192
+
+
 class Network(Record):
     variant: Literal["plome", "bert"] = "plome"
     """`bert` has no GRUs and no pronunciation head; pre-trained with confusion masking, it is cBERT."""
@@ -59,6 +78,8 @@ class Network(Record):
     lora_rank: int = 0
     lora_scale: float = 2.0
     prior: bool = False
+    tagger: Tagger | None = None
+    screen: Screen | None = None
 
     @property
     def predicts_jointly(self) -> bool:
@@ -73,17 +94,30 @@ class Thresholds(Record):
     """At `normal`, one of 的地得 for another needs this much less: training sets leave many such slips unmarked."""
 
     def required(self, sensitivity: str, typed: str, meant: str) -> float:
-        if sensitivity == "normal" and {typed, meant} <= set("的地得"):
+        if sensitivity == "normal" and {typed, meant} <= PARTICLES:
             return max(self.high, self.normal - self.particle_margin)
         return {"low": self.low, "normal": self.normal, "high": self.high}[sensitivity]
 
 
 class Verification(Record):
     doubt: float = 0.02
-    """A candidate this likely in the first pass has its position verified."""
+    """A candidate this likely in the first pass is considered."""
     reach: int = 16
     """Tokens on each side of the masked one."""
     candidates: int = 3
+    suspicion: float = -100
+    """With a screen, characters are predicted only at and beside tokens to which it gives these log-odds."""
+    partner: float = 1
+    """Two neighbouring corrections this likely, which make a word, are each verified with the other made."""
+
+
+class Triage(Record):
+    """A ranker that sees the first pass alone, and spares verification where a correction is hopeless."""
+
+    features: list[str]
+    worth: float
+    """The least probability that is verified."""
+    worth_when_fast: float
 
 
 class RankerRecord(Record):
@@ -92,6 +126,9 @@ class RankerRecord(Record):
     features: list[str]
     verification: Verification
     thresholds: Thresholds
+    triage: Triage | None = None
+    suspicion_when_fast: float = 0
+    """In `fast` mode, the screen's log-odds at which a token gets the other layers."""
 
 
 class Manifest(Record):
@@ -104,6 +141,12 @@ class Manifest(Record):
     files: dict[str, str]
     """The SHA-256 of each other file."""
     spelling_ranker: RankerRecord | None = None
+    grammar_ranker: RankerRecord | None = None
+
+    @property
+    def rankers(self) -> dict[str, RankerRecord]:
+        records = {"spelling": self.spelling_ranker, "grammar": self.grammar_ranker}
+        return {check: record for check, record in records.items() if record}
 
     @property
     def encoder_hash(self) -> str:
@@ -119,30 +162,43 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _read_manifest(path: Path) -> Manifest:
+def _stored_manifest(folder: Path) -> dict[str, Any]:
     try:
-        stored = json.loads(path.read_bytes())
+        stored: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
         if stored["format"] > FORMAT_VERSION:
-            raise JiaoduiError(f"{path.parent}: made by a newer jiaodui; upgrade to open it")
-        return Manifest.model_validate(stored)
+            raise JiaoduiError(f"{folder}: made by a newer jiaodui; upgrade to open it")
+        return stored
     except OSError:
-        raise JiaoduiError(f"{path.parent}: not a model folder (no readable {MANIFEST})") from None
-    except ValidationError as error:
-        raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
+        raise JiaoduiError(f"{folder}: not a model folder (no readable {MANIFEST})") from None
     except (ValueError, KeyError, TypeError):
-        raise JiaoduiError(f"{path}: not a jiaodui model manifest") from None
+        raise JiaoduiError(f"{folder / MANIFEST}: not a jiaodui model manifest") from None
+
+
+def kind_of(folder: Path) -> str:
+    return str(_stored_manifest(folder).get("kind", "plome"))
+
+
+def read_manifest(folder: Path, form: type[AnyRecord]) -> AnyRecord:
+    try:
+        return form.model_validate(_stored_manifest(folder))
+    except ValidationError as error:
+        raise JiaoduiError(f"{folder / MANIFEST}: {describe_invalid(error)}") from None
+
+
+def require_files(folder: Path, needed: Iterable[str], checksums: Mapping[str, str]) -> None:
+    for name in {*needed, *checksums}:
+        if not (folder / name).is_file() or sha256_of(folder / name) != checksums.get(name):
+            raise JiaoduiError(f"{folder / name}: missing or damaged; restore the model folder")
 
 
 class ModelFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.manifest = _read_manifest(path / MANIFEST)
-        for name in {*ENCODER_FILES, *self.manifest.files}:
-            if not (path / name).is_file() or sha256_of(path / name) != self.manifest.files.get(name):
-                raise JiaoduiError(f"{path / name}: missing or damaged; restore the model folder")
-        ranker = self.manifest.spelling_ranker
-        if ranker and ranker.encoder != self.manifest.encoder_hash:
-            raise JiaoduiError(f"{path}: its ranker was fitted on another encoder; train the ranker again")
+        self.manifest = manifest = read_manifest(path, Manifest)
+        require_files(path, ENCODER_FILES, manifest.files)
+        for ranker in manifest.rankers.values():
+            if ranker.encoder != manifest.encoder_hash:
+                raise JiaoduiError(f"{path}: its ranker was fitted on another encoder; train the ranker again")
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

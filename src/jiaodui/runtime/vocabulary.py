@@ -93,6 +93,11 @@ class Vocabulary:
         tokens.offsets.append(-1)
         return tokens
 
+    def window(self, ids: Sequence[int], first: int, last: int, middle: list[int], reach: int) -> tuple[list[int], int]:
+        """A sentence's tokens around `first:last`, which `middle` replaces; and where `middle` starts."""
+        before, after = ids[max(1, first - reach) : first], ids[last:-1][:reach]
+        return [self.cls, *before, *middle, *after, self.sep], 1 + len(before)
+
     def letter_sequences(self) -> NDArray[np.int64]:
         """[tokens, longest]: the phonic GRU's input, counted from 1 and padded with 0."""
         return self._sequences({c: glyph.syllables[0] for c, glyph in self.glyphs.items()}, LETTERS)

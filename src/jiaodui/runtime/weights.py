@@ -11,6 +11,9 @@ from jiaodui.runtime.folder import WEIGHTS, ModelFolder
 
 Weights = dict[str, NDArray[np.float32]]
 
+PEAKS = "peaks"
+"""Ends the name of the largest size that each input of a linear layer was seen to have."""
+
 _LAYER_PARTS = {
     "attention_out": "attention.output.dense",
     "attention_norm": "attention.output.LayerNorm",

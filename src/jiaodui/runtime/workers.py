@@ -7,14 +7,23 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
+from loky import cpu_count
+
+from jiaodui.errors import JiaoduiError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _AHEAD_PER_CORE = 4
 
 
+@cache
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Within the process's affinity, a container's CPU quota, and JIAODUI_THREADS."""
+    threads = os.environ.get("JIAODUI_THREADS")
+    if threads and not (threads.isdecimal() and int(threads)):
+        raise JiaoduiError(f"JIAODUI_THREADS must be a whole number above 0, not {threads!r}")
+    return int(threads or cpu_count())
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,10 +34,15 @@ class Pair(NamedTuple):
 
 
 def read_pairs(path: Path) -> list[Pair]:
-    pairs = _read_sgml(path) if path.suffix.lower() == ".sgml" else _read_tsv(path)
-    if not pairs:
+    return [Pair(*row[:2]) for row in read_rows(path)]
+
+
+def read_rows(path: Path) -> Sequence[Sequence[str]]:
+    """Each sentence, followed by its corrections."""
+    rows = _read_sgml(path) if path.suffix.lower() == ".sgml" else _read_tsv(path)
+    if not rows:
         raise JiaoduiError(f"{path}: holds no sentence pairs")
-    return pairs
+    return rows
 
 
 def cells_of(line: str) -> list[str]:
@@ -44,7 +50,7 @@ def cells_of(line: str) -> list[str]:
     return [cell for cell in (_unquote(cell.strip()).strip() for cell in line.split("\t")) if cell]
 
 
-def _read_tsv(path: Path) -> list[Pair]:
+def _read_tsv(path: Path) -> list[list[str]]:
     rows = [(number, cells) for number, line in enumerate(read_lines(path), 1) if (cells := cells_of(line))]
     # A title or a header may stand above the first sentence.
     first = next((i for i, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if _is_pair(cells)), 0)
@@ -53,7 +59,7 @@ def _read_tsv(path: Path) -> list[Pair]:
             raise JiaoduiError(f"{path}:{number}: expected a sentence, a tab and its correction")
         if has_han(cells[1]) and not has_han(cells[0]):
             raise JiaoduiError(f"{path}:{number}: the first column should be the sentence, not {cells[0]!r}")
-    return [Pair(*cells[:2]) for _, cells in rows[first:]]
+    return [cells for _, cells in rows[first:]]
 
 
 def _is_pair(cells: list[str]) -> bool:

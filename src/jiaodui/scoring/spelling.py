@@ -3,34 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
+
+from jiaodui.scoring.counts import Score, ratio
 
 HEADLINE = "sentence_strict_correction"
 _RESAMPLES = 1000
 
 Changes = Mapping[int, str]
 """The new text at each changed position of a sentence."""
-
-
-class Score(NamedTuple):
-    correct: int
-    proposed: int
-    gold: int
-
-    @property
-    def precision(self) -> float:
-        return _ratio(self.correct, self.proposed)
-
-    @property
-    def recall(self) -> float:
-        return _ratio(self.correct, self.gold)
-
-    @property
-    def f1(self) -> float:
-        return _ratio(2 * self.correct, self.proposed + self.gold)
 
 
 @dataclass(frozen=True)
@@ -47,12 +30,12 @@ class SpellingScores:
 
     @property
     def false_positive_rate(self) -> float:
-        return _ratio(self.clean_changed, self.clean)
+        return ratio(self.clean_changed, self.clean)
 
     def accuracy(self, level: str) -> float:
         """The official tool's accuracy of `detection` or `correction`."""
         hits = self.metrics[f"sentence_official_{level}"].correct
-        return _ratio(hits + self.clean - self.clean_changed, self.sentences)
+        return ratio(hits + self.clean - self.clean_changed, self.sentences)
 
     def headline_interval(self) -> tuple[float, float]:
         """The 95% bootstrap interval over sentences. Only how many fall in each outcome matters."""
@@ -64,10 +47,6 @@ class SpellingScores:
         f1 = 2 * drawn[:, 0] / np.maximum(drawn @ np.array([2, 2, 1, 1, 0]), 1)
         low, high = np.percentile(f1, [2.5, 97.5])
         return float(low), float(high)
-
-
-def _ratio(part: int, whole: int) -> float:
-    return part / whole if whole else 0.0
 
 
 def changes_between(source: str, target: str) -> Changes:

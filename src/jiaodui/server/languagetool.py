@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import accumulate
 from typing import Any
@@ -23,6 +24,11 @@ _SOFTWARE = {
 }  # fmt: skip
 _RULES = {
     "spelling": ("Wrong character", "misspelling", "TYPOS", "Possible typo"),
+    "punctuation": ("Punctuation", "typographical", "PUNCTUATION", "Punctuation"),
+    "word_choice": ("Wrong word", "grammar", "GRAMMAR", "Grammar"),
+    "missing": ("Missing word", "grammar", "GRAMMAR", "Grammar"),
+    "extra": ("Extra word", "grammar", "GRAMMAR", "Grammar"),
+    "order": ("Word order", "grammar", "GRAMMAR", "Grammar"),
     "glossary": ("Glossary", "terminology", "TERMINOLOGY", "Terminology"),
 }
 
@@ -79,11 +85,22 @@ def _context(source: str, start: int, end: int) -> dict[str, Any]:
     return {"text": flat, "offset": _units(before), "length": _units(source[start:end])}
 
 
+def _with_neighbour(edit: Edit, text: str, prose: Prose) -> Edit:
+    """Clients cannot show a match of no length, so an insertion replaces a character beside it."""
+    if edit.original:
+        return edit
+    start = edit.start - bool(edit.start and prose.stored_span(edit.start - 1, edit.start))
+    before, after = text[start : edit.start], text[edit.end : start + 1]
+    new, *others = (before + option + after for option in (edit.replacement, *edit.alternatives))
+    return replace(edit, start=start, end=start + 1, original=before + after, replacement=new, alternatives=(*others,))
+
+
 def _answer(source: str, prose: Prose, edits: list[Edit], code: str) -> dict[str, Any]:
     at = [0, *accumulate(1 + (char > "\uffff") for char in source)]
-    sentences = list(split_sentences(prose.text(), len(prose.text())))
+    text = prose.text()
+    sentences = list(split_sentences(text, len(text)))
     matches, number = [], 0
-    for edit in edits:
+    for edit in (_with_neighbour(edit, text, prose) for edit in edits):
         if not (changes := prose.changes(edit)):
             continue
         while number + 1 < len(sentences) and sentences[number + 1][0] <= edit.start:
@@ -113,7 +130,7 @@ def _answer(source: str, prose: Prose, edits: list[Edit], code: str) -> dict[str
             }
         )
     spans = (prose.stored_span(offset, offset + len(sentence)) for offset, sentence in sentences)
-    detected = {"name": "Chinese", "code": "zh-CN", "confidence": float(is_chinese(prose.text()))}
+    detected = {"name": "Chinese", "code": "zh-CN", "confidence": float(is_chinese(text))}
     return {
         "software": _SOFTWARE,
         "warnings": {"incompleteResults": False},

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 
@@ -30,6 +31,10 @@ class Report:
     @property
     def corrected(self) -> str:
         return splice(self.text, ((edit.start, edit.end, edit.replacement) for edit in self.edits))
+
+
+def in_short(old: str, new: str) -> str:
+    return f"{old} → {new}" if old and new else f"+{new}" if new else f"−{old}"
 
 
 def shifted(edit: Edit, distance: int) -> Edit:
@@ -71,13 +76,32 @@ class Proposals(NamedTuple):
     """Spans that the checkers after it may not change."""
 
 
+def rewords(edit: Edit) -> bool:
+    """Such an edit may join or part the characters beside it, so it claims them too."""
+    return edit.kind not in ("spelling", "glossary")
+
+
+def _clash(earlier: Edit, later: Edit) -> bool:
+    return later.start < earlier.end + (rewords(earlier) or rewords(later))
+
+
+def _span(edit: Edit) -> tuple[int, int]:
+    return edit.start, edit.end
+
+
 def settle(*checkers: Proposals) -> list[Edit]:
-    """Merges the edits of several checkers. Where two overlap, the earlier checker's stands."""
+    """Merges the edits of several checkers. Of two that clash, the earlier checker's stands, or else the surer."""
     settled: list[Edit] = []
     taken: list[tuple[int, int]] = []
     for edits, protected in checkers:
         spans = Spans(taken)
-        kept = [edit for edit in edits if not spans.touch(edit.start, edit.end)]
+        kept: list[Edit] = []
+        for edit in sorted(edits, key=lambda edit: -edit.confidence):
+            place = bisect_left(kept, _span(edit), key=_span)
+            neighbours = [*kept[max(0, place - 1) : place], edit, *kept[place : place + 1]]
+            free = not spans.touch(edit.start - rewords(edit), edit.end + rewords(edit))
+            if free and not any(starmap(_clash, pairwise(neighbours))):
+                kept.insert(place, edit)
         settled += kept
-        taken += protected + [(edit.start, edit.end) for edit in kept]
-    return sorted(settled, key=lambda edit: (edit.start, edit.end))
+        taken += [*protected, *map(_span, kept)]
+    return sorted(settled, key=_span)

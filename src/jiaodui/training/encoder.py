@@ -84,14 +84,14 @@ class Encoder(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.layers = nn.ModuleList(Layer(shape, dropout) for _ in range(shape.num_hidden_layers))
 
-    def forward(self, embedded: Tensor, present: Tensor | None = None) -> Tensor:
-        """[tokens, width] to [tokens, width].
+    def forward(self, embedded: Tensor, present: Tensor | None = None) -> list[Tensor]:
+        """[tokens, width] to [tokens, width] after each layer, with the normalised input first.
 
         `embedded` holds the sentences of a batch end to end, and `present`, [sentences, longest], marks
         where they would stand if padded. Without it, `embedded` is one sentence.
         """
         places = torch.arange(embedded.shape[0], device=embedded.device) if present is None else present.nonzero()[:, 1]
-        states: Tensor = self.dropout(self.norm(embedded + self.positions(places)))
+        states: list[Tensor] = [self.dropout(self.norm(embedded + self.positions(places)))]
         for layer in self.layers:
-            states = layer(states, present)
+            states.append(layer(states[-1], present))
         return states

@@ -25,12 +25,16 @@ class Source(Record):
     path: Path
     part: tuple[Share, Share] = (0, 1)
     corrected: bool = False
+    grammar: bool = False
 
 
 class TrainingSource(Source):
     take: PositiveInt | None = None
     typos: NonNegativeFloat = 0
     teaches_typos: bool = False
+    slips: NonNegativeFloat = 0
+    teaches_slips: bool = False
+    teaches_tagger: bool = True
 
 
 class Schedule(Record):
@@ -79,10 +83,27 @@ class PlomeRecipe(Recipe):
     int8: bool = False
 
 
-class RankerRecipe(Recipe):
-    kind: Literal["spelling-ranker"]
-    start: Path
+class CascadeFit(Record):
     verification: Verification = Verification()
+    worth: Share = 0
+    worth_when_fast: Share = 0
+    screened_share: Share = 0.25
+    trees: PositiveInt = 400
+
+
+class GrammarFit(CascadeFit):
+    examples: list[Source] = Field(min_length=1)
+    clean: list[Source] = []
+    slips: list[Source] = []
+    slip_examples: PositiveInt = 1500
+    known_errors: list[Source] = []
+    normal_false_alarms: Share = 0.03
+    low_false_alarms: Share = 0.0002
+
+
+class RankerRecipe(Recipe, CascadeFit):
+    kind: Literal["rankers", "spelling-ranker"]
+    start: Path
     examples: list[Source] = Field(min_length=1)
     made_up: list[Source] = []
     particles: list[Source] = []
@@ -93,7 +114,7 @@ class RankerRecipe(Recipe):
     normal_false_alarms: Share = 0.02
     particle_margin: Share = 0
     low_fixes: Share = 0.25
-    trees: PositiveInt = 400
+    grammar: GrammarFit | None = None
 
 
 _ANY_RECIPE: TypeAdapter[PlomeRecipe | RankerRecipe] = TypeAdapter(

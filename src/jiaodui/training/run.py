@@ -20,8 +20,8 @@ def train(recipe_path: Path, data: Path, output: Path | None = None) -> None:
         identity = recipe.model_dump(mode="json", exclude={"output"}, exclude_defaults=True)
         Trainer(PlomeTask(recipe, data), recipe.schedule, recipe.seed, output, identity).run()
     else:
-        from jiaodui.training.ranker.fit import fit_ranker
+        from jiaodui.training.ranker.fit import fit_rankers
 
-        fit_ranker(recipe, data, output)
+        fit_rankers(recipe, data, output)
     (output / "recipe.toml").write_bytes(recipe_path.read_bytes())
     say(f"the model is in {output}")

@@ -18,7 +18,7 @@ def content_place(pair: Pair) -> float:
 
 
 def read_source(source: Source, data: Path) -> list[Pair]:
-    """Its pairs of equal length. A line of clean text is a pair with itself."""
+    """Its pairs; only those of equal length, unless they are grammar pairs. A line of clean text is a pair with itself."""
     path = data / source.path
     if not path.is_file():
         raise JiaoduiError(f"{path}: no such file; --data names the folder that a recipe's data paths start from")
@@ -29,7 +29,7 @@ def read_source(source: Source, data: Path) -> list[Pair]:
     if source.corrected:
         pairs = [Pair(pair.target, pair.target) for pair in pairs]
     low, high = source.part
-    chosen = [pair for pair in pairs if pair.aligned and low <= content_place(pair) < high]
+    chosen = [pair for pair in pairs if (pair.aligned or source.grammar) and low <= content_place(pair) < high]
     if not chosen:
         raise JiaoduiError(f"{path}: no sentence pair of equal length in part {list(source.part)}")
     return chosen

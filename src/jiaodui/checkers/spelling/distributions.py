@@ -5,15 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from jiaodui.runtime.session import Floats
 from jiaodui.runtime.vocabulary import Vocabulary
-
-Floats = NDArray[np.float32]
 
 
 def log_softmax(logits: Floats) -> Floats:
     shifted: Floats = logits - logits.max(axis=-1, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
     return shifted
+
+
+def entropy(log_probabilities: Floats) -> float:
+    return float(-(np.exp(log_probabilities) * log_probabilities).sum())
 
 
 def prior_cells(vocabulary: Vocabulary, typed: Sequence[str]) -> NDArray[np.intp]:

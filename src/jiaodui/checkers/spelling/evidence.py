@@ -1,18 +1,24 @@
-"""Proposes corrections in one pass, then verifies each doubtful position with its character masked."""
+"""Turns doubts into candidates: as the first pass has them, or verified with their character masked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from jiaodui.checkers.spelling.distributions import Floats, log_softmax
-from jiaodui.checkers.spelling.first_pass import FirstPass, first_pass
+from jiaodui.checkers.ranking import Features
+from jiaodui.checkers.spelling.counts import Counts
+from jiaodui.checkers.spelling.distributions import entropy, log_softmax
+from jiaodui.checkers.spelling.doubts import Doubt, priors_of
 from jiaodui.runtime.folder import Verification
-from jiaodui.runtime.session import SpellingModel
+from jiaodui.runtime.session import Model
+from jiaodui.runtime.vocabulary import Tokens, Vocabulary
 
 _TRUSTED = np.log(0.5)
 # Garbled text is doubtful everywhere; this bounds its cost.
 _MOST_VERIFIED = 10
+
+Partners = Mapping[int, tuple[Doubt, str]]
+"""For a position, a neighbour whose correction goes with its own."""
 
 
 class Candidate(NamedTuple):
@@ -20,87 +26,73 @@ class Candidate(NamedTuple):
     char: str
     context: str
     """The sentence, with the likelier corrections at other positions already made."""
-    evidence: dict[str, float]
+    evidence: Features
 
 
-def _entropy(log_probabilities: Floats) -> float:
-    return float(-(np.exp(log_probabilities) * log_probabilities).sum())
+def _with(text: str, place: int, char: str) -> str:
+    return text[:place] + char + text[place + 1 :]
 
 
-def gather_evidence(
-    model: SpellingModel, sentence: str, settings: Verification, suspects: Mapping[int, str]
+def find_partners(doubts: Sequence[Doubt], vocabulary: Vocabulary, words: Counts, least: float) -> Partners:
+    """An input method gets whole words wrong (抑制 for 一直), and neither half looks right until the other is."""
+    best = {doubt.place: (doubt, *next(iter(doubt.rivals.items()))) for doubt in doubts}
+    likely = {
+        place: (doubt, vocabulary.output_tokens[column])
+        for place, (doubt, column, evidence) in best.items()
+        if evidence["first"] > np.log(least)
+    }
+    partners = {}
+    for place, (_, char) in likely.items():
+        if place + 1 in likely and words.logs([char + likely[place + 1][1]])[0]:
+            partners |= {place: likely[place + 1], place + 1: likely[place]}
+    return partners
+
+
+def unverified(
+    sentence: str, doubts: Sequence[Doubt], partners: Partners, vocabulary: Vocabulary, least: float
 ) -> list[Candidate]:
-    """`suspects` are corrections to weigh whatever the first pass makes of them."""
-    first = first_pass(model, sentence)
-    if first is None:
-        return []
-    vocabulary, (ids, offsets) = model.vocabulary, first.tokens
-    places = [offsets[token] for token in first.asked]
-    typed = [vocabulary.columns[sentence[place]] for place in places]
-    offered = vocabulary.standard if model.network.outputs == "simplified" else vocabulary.correctable
-    rivals = np.where(offered, first.characters, -np.inf)
-    rivals[range(len(typed)), typed] = -np.inf
-    doubts = dict(zip(places, rivals.max(axis=1).tolist(), strict=True))
-
     candidates = []
-    ids, context = list(ids), sentence
-    suspected = {place: vocabulary.columns[char] for place, char in suspects.items() if vocabulary.is_correctable(char)}
-    doubtful = [
-        row for row, place in enumerate(places) if doubts[place] >= np.log(settings.doubt) or place in suspected
-    ]
-    for row in sorted(doubtful, key=lambda row: -doubts[places[row]])[:_MOST_VERIFIED]:
-        token, place = first.asked[row], places[row]
-        before, after = ids[max(1, token - settings.reach) : token], ids[token + 1 : -1][: settings.reach]
-        window = [vocabulary.cls, *before, vocabulary.mask, *after, vocabulary.sep]
-        masked = log_softmax(model.run(window, [1 + len(before)]).characters[0])
-        shared = _position_evidence(first, row, typed[row], masked) | _sentence_evidence(doubts, place)
-        both = rivals[row] + 0.5 * (masked + first.priors[row])
-        columns = np.argsort(-both, kind="stable")[: settings.candidates].tolist()
-        for column in dict.fromkeys([*columns, suspected.get(place, columns[0])]):
-            evidence = shared | _candidate_evidence(first, row, typed[row], column, masked)
-            candidates.append(Candidate(place, vocabulary.output_tokens[column], context, evidence))
-        # A slip nearby misleads the model, so later positions are verified with this one mended.
-        best = both.argmax()
-        if rivals[row, best] > _TRUSTED and masked[best] > masked[typed[row]]:
-            ids[token] = int(vocabulary.outputs[best])
-            context = context[:place] + vocabulary.output_tokens[best] + context[place + 1 :]
+    for doubt in doubts:
+        context = sentence
+        if partner := partners.get(doubt.place):
+            context = _with(sentence, partner[0].place, partner[1])
+        for rank, (column, evidence) in enumerate(doubt.rivals.items()):
+            if column == doubt.suspect or (rank < 3 and evidence["first"] >= np.log(least)):
+                char = vocabulary.output_tokens[column]
+                candidates.append(Candidate(doubt.place, char, context, doubt.evidence | evidence))
     return candidates
 
 
-def _position_evidence(first: FirstPass, row: int, typed: int, masked: Floats) -> dict[str, float]:
-    return {
-        "first_typed": float(first.characters[row, typed]),
-        "first_entropy": _entropy(first.characters[row]),
-        "masked_typed": float(masked[typed]),
-        "masked_typed_rank": int((masked > masked[typed]).sum()),
-        "masked_best": float(masked.max()),
-        "masked_entropy": _entropy(masked),
-    }
-
-
-def _sentence_evidence(doubts: Mapping[int, float], place: int) -> dict[str, float]:
-    def worst(*distances: int) -> float:
-        return max(doubts.get(place + distance, -20.0) for distance in distances)
-
-    elsewhere = [doubt for other, doubt in doubts.items() if abs(other - place) > 2]
-    return {
-        "doubt_before": worst(-1),
-        "doubt_after": worst(1),
-        "doubt_two_away": worst(-2, 2),
-        "doubt_elsewhere": max(elsewhere, default=-20.0),
-        "doubt_typical": float(np.mean(elsewhere or [-20.0])),
-    }
-
-
-def _candidate_evidence(first: FirstPass, row: int, typed: int, column: int, masked: Floats) -> dict[str, float]:
-    characters, priors, pronunciations = first.characters[row], first.priors[row], first.pronunciations[row]
-    return {
-        "first": float(characters[column]),
-        "first_gain": float(characters[column] - characters[typed]),
-        "pronunciation_gain": float(pronunciations[column] - pronunciations[typed]),
-        "prior": float(priors[column] - priors[typed]),
-        "masked": float(masked[column]),
-        "masked_rank": int((masked > masked[column]).sum()),
-        "masked_gain": float(masked[column] - masked[typed]),
-        "masked_with_prior": float(log_softmax(masked + priors)[column]),
-    }
+def verified(
+    model: Model, sentence: str, tokens: Tokens, doubts: Sequence[Doubt], partners: Partners, settings: Verification
+) -> list[Candidate]:
+    vocabulary, candidates = model.vocabulary, []
+    mended: dict[int, tuple[int, str]] = {}
+    for token, place, shared, rivals, suspect in doubts[:_MOST_VERIFIED]:
+        ids, context = list(tokens.ids), sentence
+        assumed = {partner[0].token: (partner[0].place, partner[1])} if (partner := partners.get(place)) else {}
+        for other, (at, char) in (assumed | mended).items():
+            ids[other], context = vocabulary.ids[char], _with(context, at, char)
+        window, start = vocabulary.window(ids, token, token + 1, [vocabulary.mask], settings.reach)
+        masked = log_softmax(model.run(window, [start]).characters[0])
+        typed, with_prior = vocabulary.columns[sentence[place]], log_softmax(masked + priors_of(model, sentence[place]))
+        position = shared | {
+            "masked_typed": float(masked[typed]),
+            "masked_typed_rank": int((masked > masked[typed]).sum()),
+            "masked_best": float(masked.max()),
+            "masked_entropy": entropy(masked),
+        }
+        ranked = sorted(rivals, key=lambda column: -rivals[column]["first"] - 0.5 * with_prior[column])
+        for column in dict.fromkeys([*ranked[: settings.candidates], ranked[0] if suspect is None else suspect]):
+            evidence = {
+                "masked": float(masked[column]),
+                "masked_rank": int((masked > masked[column]).sum()),
+                "masked_gain": float(masked[column] - masked[typed]),
+                "masked_with_prior": float(with_prior[column]),
+            }
+            char = vocabulary.output_tokens[column]
+            candidates.append(Candidate(place, char, context, position | rivals[column] | evidence))
+        # A slip nearby misleads the model, so later positions are verified with this one mended.
+        if rivals[ranked[0]]["first"] > _TRUSTED and masked[ranked[0]] > masked[typed]:
+            mended[token] = place, vocabulary.output_tokens[ranked[0]]
+    return candidates

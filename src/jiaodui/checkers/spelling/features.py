@@ -3,23 +3,19 @@
 A stored ranker names the features that it takes, so features may be added but never changed.
 """
 
-import math
 from collections.abc import Sequence
 
+from jiaodui.checkers.ranking import Features
 from jiaodui.checkers.spelling.evidence import Candidate
 from jiaodui.checkers.spelling.slips import slip_keys
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checkers.spelling.usage import LONGEST_WORD, Usage
 from jiaodui.hanzi.similarity import Sound
 from jiaodui.hanzi.surnames import SURNAMES
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.text.script import has_han
 
-Features = dict[str, float]
-
-LONGEST_WORD = 4
 WORD_CLASSES = {"verb": "v", "action": "vn", "noun": "n nr ns nt nz", "modifier": "a ad z i l", "adverb": "d p"}
 """With jieba's tags. The word counts hold a word again under its class's name."""
-_LOG_WORD_TOTAL = math.log(60e6)
 # Characters that are confused by grammar or by gender, not by a slip of the hand.
 _SPECIAL = "的地得他她它"
 
@@ -27,16 +23,12 @@ _SPECIAL = "的地得他她它"
 def describe(sentence: str, candidates: Sequence[Candidate], vocabulary: Vocabulary, usage: Usage) -> list[Features]:
     if not candidates:
         return []
-    style = {
-        "length": len(sentence),
-        "commonness": sum(usage.runs.logs(sentence)) / len(sentence),
-        "personal": sum(map(sentence.count, "我你您他她")) / len(sentence),
-    }
+    style = usage.style(sentence)
     rows = [style | c.evidence | _pair_features(c, vocabulary, usage) | _usage_features(c, usage) for c in candidates]
     idioms = usage.idioms.suspects(sentence, usage.words)
     for candidate, row in zip(candidates, rows, strict=True):
         row["completes_idiom"] = idioms.get(candidate.offset) == candidate.char
-        row["support"] = row["first_gain"] + 0.5 * (row["masked_gain"] + row["prior"])
+        row["support"] = row["first_gain"] + (0.5 * (row["masked_gain"] + row["prior"]) if "masked" in row else 0)
     for candidate, row in zip(candidates, rows, strict=True):
         for name, distances in (("lead_here", (0,)), ("lead_nearby", (1, 2))):
             rivals = (
@@ -114,19 +106,14 @@ def _neighbour_classes(before: str, after: str, usage: Usage) -> Features:
 def _fit(window: str, usage: Usage) -> Features:
     """How usual the middle character of `window` is in its place."""
     middle = LONGEST_WORD
-    spans = [(a, b) for b in range(1, len(window) + 1) for a in range(max(0, b - LONGEST_WORD), b)]
-    words = dict(zip(spans, usage.words.logs(window[a:b] for a, b in spans), strict=True))
-    best = [0.0] + [-math.inf] * len(window)
-    for (start, end), count in words.items():
-        if count or end - start == 1:
-            best[end] = max(best[end], best[start] + count - _LOG_WORD_TOTAL)
+    segmentation, words = usage.segment(window)
     formed = {(a, b): count for (a, b), count in words.items() if count and a <= middle < b and b - a > 1}
     pairs, triples = (
         usage.runs.logs(window[start : start + size] for start in range(middle - size + 1, middle + 1))
         for size in (2, 3)
     )
     return {
-        "segmentation": best[-1],
+        "segmentation": segmentation,
         "word_count": max(formed.values(), default=0),
         "word_length": max((end - start for start, end in formed), default=1),
         "pair_most": max(pairs),

@@ -1,6 +1,7 @@
 """Says why a character is thought to be a slip for another."""
 
 from jiaodui.hanzi.glyphs import Glyph
+from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.hanzi.similarity import LOOK_ALIKE, Similarity, Sound
 from jiaodui.text.language import Language
 
@@ -26,7 +27,7 @@ _WORDING = {
 
 def explain(typed: Glyph, meant: Glyph, language: Language) -> str:
     wording = _WORDING[language]
-    if {typed.char, meant.char} <= set("的地得"):
+    if {typed.char, meant.char} <= PARTICLES:
         return f"{wording['same'].format(typed='de')}{'：' if language == 'zh' else ': '}{wording['particle']}"
     sound, shape, _ = Similarity([meant]).compare(typed)
     reasons = []

@@ -1,5 +1,6 @@
 """What a model folder knows of real writing, beside its encoder."""
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from jiaodui.checkers.spelling.idioms import Idioms
 from jiaodui.checkers.spelling.slips import Slips
 from jiaodui.runtime.folder import COUNTS, IDIOMS, SLIPS, ModelFolder
 
-_TABLES = ("words", "runs")
+LONGEST_WORD = 4
+_LOG_WORD_TOTAL = math.log(60e6)
+_TABLES = ("words", "runs", "rewrites")
 
 
 class Usage(NamedTuple):
@@ -19,19 +22,25 @@ class Usage(NamedTuple):
     """Of one to three characters in edited text."""
     idioms: Idioms
     slips: Slips
+    rewrites: Counts = Counts.of({})
+    """The grammar corrections in the training data."""
+
+    @classmethod
+    def empty(cls) -> "Usage":
+        return cls(Counts.of({}), Counts.of({}), Idioms([]), Slips({}))
 
     @classmethod
     def read(cls, folder: ModelFolder) -> "Usage":
         """Empty for a model without a ranker."""
         if not folder.manifest.spelling_ranker:
-            return cls(Counts.of({}), Counts.of({}), Idioms([]), Slips({}))
+            return cls.empty()
         arrays = load_file(folder.path / COUNTS)
-        words, runs = (Counts(arrays[f"{name}.keys"], arrays[f"{name}.levels"]) for name in _TABLES)
+        tables = {n: Counts(arrays[f"{n}.keys"], arrays[f"{n}.levels"]) for n in _TABLES if f"{n}.keys" in arrays}
         idioms = Idioms((folder.path / IDIOMS).read_text(encoding="utf-8").split())
-        return cls(words, runs, idioms, Slips.read(folder.path / SLIPS))
+        return cls(idioms=idioms, slips=Slips.read(folder.path / SLIPS), **tables)
 
     def write(self, folder: Path) -> None:
-        tables = dict(zip(_TABLES, (self.words, self.runs), strict=True))
+        tables = {name: getattr(self, name) for name in _TABLES}
         arrays = {f"{name}.{part}": getattr(t, part) for name, t in tables.items() for part in ("keys", "levels")}
         (folder / COUNTS).write_bytes(save(arrays))
         (folder / IDIOMS).write_text(" ".join(self.idioms.idioms), encoding="utf-8")
@@ -40,3 +49,21 @@ class Usage(NamedTuple):
     def suspects(self, sentence: str) -> dict[int, str]:
         """Corrections worth verifying even where the model is at ease, by position."""
         return self.slips.suspects(sentence, self.runs) | self.idioms.suspects(sentence, self.words)
+
+    def style(self, sentence: str) -> dict[str, float]:
+        """Learners write short, plain and personal sentences, and err far more often than editors."""
+        return {
+            "length": len(sentence),
+            "commonness": sum(self.runs.logs(sentence)) / len(sentence),
+            "personal": sum(map(sentence.count, "我你您他她")) / len(sentence),
+        }
+
+    def segment(self, text: str) -> tuple[float, dict[tuple[int, int], float]]:
+        """The log-probability of the likeliest split into words, and the log count of every span as a word."""
+        spans = [(a, b) for b in range(1, len(text) + 1) for a in range(max(0, b - LONGEST_WORD), b)]
+        words = dict(zip(spans, self.words.logs(text[a:b] for a, b in spans), strict=True))
+        best = [0.0] + [-math.inf] * len(text)
+        for (start, end), count in words.items():
+            if count or end - start == 1:
+                best[end] = max(best[end], best[start] + count - _LOG_WORD_TOTAL)
+        return best[-1], words

@@ -13,6 +13,7 @@ from jiaodui.documents.document import Finding
 from jiaodui.documents.office.package import Element, Package
 from jiaodui.documents.office.texts import changes_by_element, set_text
 from jiaodui.documents.prose import Change
+from jiaodui.text.edit import in_short
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{_NAMESPACE}}}"
@@ -44,8 +45,8 @@ class Reviser:
             first, last = marks[changes[0]][0], marks[changes[-1]][1]
             # Word has no comments in headers, footers or text boxes.
             if next(first.iterancestors(f"{W}hdr", f"{W}ftr", f"{W}txbxContent"), None) is None:
-                self._comment(first, last, f"{edit.original} → {edit.replacement}: {edit.message}")
-        for holder in dict.fromkeys(_parent(deletion) for deletion, _ in marks.values()):
+                self._comment(first, last, f"{in_short(edit.original, edit.replacement)}: {edit.message}")
+        for holder in dict.fromkeys(_parent(first) for first, _ in marks.values()):
             if holder.tag in _INSERTIONS:
                 self._split_around_ours(holder)
 
@@ -66,7 +67,8 @@ class Reviser:
         run, text = _parent(element), element.text or ""
         pieces, marks = [], {}
         for change, next_start in zip(changes, [*(c.start for c in changes[1:]), len(text)], strict=True):
-            revision = [self._revision("del", self._run_like(run, text[change.start : change.end], "delText"))]
+            old = text[change.start : change.end]
+            revision = [self._revision("del", self._run_like(run, old, "delText"))] if old else []
             if change.new:
                 revision.append(self._revision("ins", self._run_like(run, change.new)))
             marks[change] = revision[0], revision[-1]

@@ -32,7 +32,7 @@ export class Draft {
     const { text, findings, ignored } = this.state;
     const growth = inserted.length - (end - start);
     const moved = (spans) => spans
-      .filter((span) => span.end <= start || span.start >= end)
+      .filter((span) => (span.end <= start || span.start >= end) && (span.start !== start || span.end !== end))
       .map((span) => span.start < end ? span : { ...span, start: span.start + growth, end: span.end + growth });
     const changed = text.slice(0, start) + inserted + text.slice(end);
     this.#step({ text: changed, findings: moved(findings), ignored: moved(ignored) }, fresh);

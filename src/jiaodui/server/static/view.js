@@ -42,6 +42,9 @@ function card(text, finding, words, actions) {
   translate(node, words);
   for (const [selector, content] of Object.entries(shown)) part(selector).textContent = content;
   node.dataset.kind = kind;
+  part(".typed").hidden = !original;
+  part(".meant").hidden = !replacement;
+  part(".arrow").hidden = !original || !replacement;
   part(".alternatives").hidden = !finding.alternatives.length;
   part(".alternatives").append(...finding.alternatives.map((other) =>
     element("button", `${other} ${readings[other]}`, { onclick: () => actions.accept(finding, other) })));

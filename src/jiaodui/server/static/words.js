@@ -12,6 +12,7 @@ export const WORDS = {
     myWords: "我的词表", wordToKeep: "不需要改的词", add: "添加",
     remove: (word) => `移除“${word}”`,
     spelling: "错别字", glossary: "词表",
+    punctuation: "标点", word_choice: "用词", missing: "缺字漏词", extra: "多字赘词", order: "语序",
     ready: "等你动笔", checking: "正在校对…", clean: "没有发现问题", unchecked: "未能校对",
     found: (count) => `${count} 处建议`,
     length: (count) => `${count} 字`,
@@ -41,6 +42,7 @@ export const WORDS = {
     myWords: "My words", wordToKeep: "A word to leave alone", add: "Add",
     remove: (word) => `Remove ${word}`,
     spelling: "Spelling", glossary: "Glossary",
+    punctuation: "Punctuation", word_choice: "Word choice", missing: "Missing", extra: "Extra", order: "Order",
     ready: "Ready", checking: "Checking…", clean: "Nothing found", unchecked: "Not checked",
     found: (count) => `${count} suggestion${count === 1 ? "" : "s"}`,
     length: (count) => `${count} character${count === 1 ? "" : "s"}`,
@@ -64,4 +66,4 @@ export const EXAMPLE = `秋游
 
 今天的天汽很好，老师带我们去郊外爬山。孩子们高兴的跑在前面，一路上有说有笑。山上的枫叶已经红了，远远望去，好象一片燃烧的云霞。
 
-中午，我们在湖边休息。大家迫不急待地拿出面包和水果，互相分享。这次活动给我留下了深刻的印像，我希望明年还能再去一次。`;
+中午，我们在湖边休息。大家迫不急待地拿出面包和水果，互相分享。这次活动给我留下了深刻的印像，我们一定要护保好这片森林，希望明年还能再再去一次。`;

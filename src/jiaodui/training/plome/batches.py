@@ -11,6 +11,10 @@ from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.training.plome.examples import Example
 
 
+UNKNOWN = -100
+"""The label that PyTorch's cross-entropy ignores."""
+
+
 class Batch(NamedTuple):
     ids: Tensor
     """[tokens], the sentences end to end."""
@@ -23,14 +27,19 @@ class Batch(NamedTuple):
     typed: list[str]
     places: list[tuple[int, int]]
     """The number of the example, and the position in it."""
+    head_labels: Tensor
+    """[tokens, 4]: the action, the gap, whether it is misspelt and whether it is tagged; or UNKNOWN."""
 
 
 def collate(examples: Sequence[Example], vocabulary: Vocabulary, device: torch.device) -> Batch:
     syllable_ids = {syllable: index for index, syllable in enumerate(vocabulary.syllables)}
     ids: list[int] = []
     lengths, asked, characters, pronunciations, typed, places = [], [], [], [], [], []
-    for number, (pair, predicted, masked) in enumerate(examples):
+    head_labels = []
+    for number, example in enumerate(examples):
+        pair, predicted, masked, _ = example
         tokens = vocabulary.encode(pair.source)
+        head_labels += [[UNKNOWN] * 4] + [_head_labels(example, at) for at in [*tokens.offsets[1:-1], len(pair.source)]]
         in_context = lazy_pinyin(pair.target, errors=list)  # type: ignore[arg-type]
         lengths.append(len(tokens.ids))
         for token_id, offset in zip(*tokens, strict=True):
@@ -48,8 +57,20 @@ def collate(examples: Sequence[Example], vocabulary: Vocabulary, device: torch.d
                 places.append((number, offset))
             ids.append(token_id)
 
-    def tensor(values: list[int]) -> Tensor:
+    def tensor(values: list[int] | list[list[int]]) -> Tensor:
         return torch.tensor(values, dtype=torch.long, device=device)
 
     present = torch.arange(max(lengths), device=device) < tensor(lengths)[:, None]
-    return Batch(tensor(ids), present, tensor(asked), tensor(characters), tensor(pronunciations), typed, places)
+    labels = tensor(characters), tensor(pronunciations)
+    return Batch(tensor(ids), present, tensor(asked), *labels, typed, places, tensor(head_labels))
+
+
+def _head_labels(example: Example, place: int) -> list[int]:
+    (source, target), _, masked, tags = example
+    if place in masked:
+        return [UNKNOWN] * 4
+    misspelt = int(source[place : place + 1] != target[place : place + 1])
+    if tags is None:
+        return [UNKNOWN, UNKNOWN, misspelt, UNKNOWN]
+    action, gap = tags.actions.get(place, 0), tags.gaps.get(place, 0)
+    return [action, gap, misspelt, int(bool(action or gap))]

@@ -8,9 +8,13 @@ from typing import NamedTuple
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.confusion import ConfusionSet
+from jiaodui.runtime.folder import Tagger
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair
+from jiaodui.text.alignment import align
 from jiaodui.text.files import read_text
+from jiaodui.training.grammar.labels import Tags, label
+from jiaodui.training.grammar.slips import Slipper
 from jiaodui.training.plome.masking import ConfusionMasker, pack
 from jiaodui.training.plome.typist import Typist
 from jiaodui.training.recipe import PlomeRecipe, TrainingSource
@@ -27,6 +31,8 @@ class Example(NamedTuple):
     """The positions that the loss covers; None for all."""
     masked: frozenset[int] = frozenset()
     """Positions given as [MASK]."""
+    tags: Tags | None = None
+    """None if the text may hold grammar errors that nobody marked."""
 
 
 class _Item(NamedTuple):
@@ -36,28 +42,29 @@ class _Item(NamedTuple):
     source: TrainingSource
 
 
-def cut_window(pair: Pair, anchor: int, width: int, random: Random) -> Pair:
+def choose_window(text: str, anchor: int, width: int, random: Random) -> slice:
     """At most `width` characters around `anchor`, ending at clauses where that loses little."""
-    length = len(pair.target)
+    length = len(text)
     if length <= width:
-        return pair
+        return slice(0, length)
     margin = min(_MARGIN, (width - 1) // 2)
     start = max(0, min(anchor - random.randint(margin, width - 1 - margin), length - width))
     end = start + width
-    cuts = [match.end() for match in _CLAUSE_END.finditer(pair.target, start, end)]
+    cuts = [match.end() for match in _CLAUSE_END.finditer(text, start, end)]
     if start:
         start = next((cut for cut in cuts if cut <= min(anchor - margin, start + width // 4)), start)
     if end < length:
         end = next((cut for cut in reversed(cuts) if cut > max(anchor + margin, end - width // 4)), end)
-    return Pair(pair.source[start:end], pair.target[start:end])
+    return slice(start, end)
 
 
 class Examples:
     """Example number n is the same whenever it is asked for, so a resumed run needs no saved state."""
 
     def __init__(self, recipe: PlomeRecipe, vocabulary: Vocabulary, data: Path) -> None:
-        self._recipe = recipe
-        dev = read_sources(recipe.dev, data)
+        self._recipe, self._vocabulary = recipe, vocabulary
+        dev_pairs = [(source, pair) for source in recipe.dev for pair in read_source(source, data)]
+        dev = [pair for _, pair in dev_pairs]
         held_out = HeldOut(dev + read_sources(recipe.reserved, data))
         pairs = [(source, held_out.remove_from(read_source(source, data))) for source in recipe.train]
         for source, kept in pairs:
@@ -66,16 +73,20 @@ class Examples:
         self._items = [self._items_of(kept, source) for source, kept in pairs]
         self._takes = [items[0].source.take or len(items) for items in self._items]
         self._plan = lru_cache(maxsize=2)(self._plan_epoch)
-        if any(source.typos for source in recipe.train):
+        if any(source.typos or source.slips for source in recipe.train):
             clean = [pair.target for _, kept in pairs for pair in kept]
             sample = Random(recipe.seed).sample(clean, min(len(clean), _TYPIST_SENTENCES))
             real = [pair for source, kept in pairs if source.teaches_typos for pair in kept]
-            self._typist = Typist(vocabulary, sample, real)
+            self._typist = Typist(vocabulary, sample, [pair for pair in real if pair.aligned])
+            self._slipper = Slipper(sample, (pair for source, kept in pairs if source.teaches_slips for pair in kept))
         if recipe.stage == "pretrain":
             self._masker = _masker(recipe, vocabulary, data)
             self.dev = [self._masked(item.pair.target, Random(n)) for n, item in enumerate(self._items_of(dev))]
         else:
-            self.dev = [Example(Pair(*(side[: recipe.max_length] for side in pair))) for pair in dev]
+            self.dev = [
+                self._cut(*self._labelled(pair, source.grammar), slice(0, recipe.max_length), tagged=source.grammar)
+                for source, pair in dev_pairs
+            ]
 
     def __len__(self) -> int:
         """Examples in one epoch."""
@@ -88,14 +99,30 @@ class Examples:
         random = Random(f"{recipe.seed} example {number}")
         if recipe.stage == "pretrain":
             return self._masked(pair.target, random)
+        pair, tags = self._labelled(pair, source.grammar)
+        window = slice(0, recipe.max_length)
         if recipe.window:
             anchor = random.randrange(len(pair.target)) if anchor is None else anchor
-            pair = cut_window(pair, anchor, recipe.window, random)
-        pair = Pair(pair.source[: recipe.max_length], pair.target[: recipe.max_length])
+            window = choose_window(pair.target, anchor, min(recipe.window, recipe.max_length), random)
+        example = self._cut(pair, tags, window, tagged=source.teaches_tagger)
+        if source.slips and example.pair.source == example.pair.target and not any(tags):
+            slipped = self._labelled(self._slipper.slip(example.pair.target, source.slips, random), grammar=True)
+            example = self._cut(*slipped, slice(0, recipe.max_length), tagged=True)
+        pair, is_tagged = example.pair, (example.tags or Tags({}, {})).near
         if source.typos:
-            pair = self._typist.mistype(pair, source.typos, random)
-        right = (i for i, (typed, meant) in enumerate(zip(*pair, strict=True)) if typed == meant)
-        return Example(pair, masked=frozenset(i for i in right if random.random() < recipe.mask_correct))
+            pair = self._typist.mistype(pair, source.typos, random, avoid=is_tagged)
+        right = (i for i, (typed, meant) in enumerate(zip(*pair, strict=True)) if typed == meant and not is_tagged(i))
+        return example._replace(pair=pair, masked=frozenset(i for i in right if random.random() < recipe.mask_correct))
+
+    def _labelled(self, pair: Pair, grammar: bool) -> tuple[Pair, Tags]:
+        if not grammar:
+            return pair, Tags({}, {})
+        return label(pair, self._recipe.network.tagger or Tagger(), self._vocabulary)
+
+    def _cut(self, pair: Pair, tags: Tags, window: slice, *, tagged: bool) -> Example:
+        inside = range(window.start, window.stop + (window.stop >= len(pair.source)))
+        kept = ({place - window.start: tag for place, tag in kind.items() if place in inside} for kind in tags)
+        return Example(Pair(pair.source[window], pair.target[window]), tags=Tags(*kept) if tagged else None)
 
     def _masked(self, text: str, random: Random) -> Example:
         masked, chosen = self._masker.mask(text, random)
@@ -109,9 +136,14 @@ class Examples:
         items = []
         for pair in pairs:
             anchors: list[int] = []
-            for error in pair.errors if recipe.window and pair.source != pair.target else []:
-                if not anchors or error - anchors[-1] > (recipe.window or 0) // 2:
-                    anchors.append(error)
+            if recipe.window and pair.source != pair.target:
+                # A grammar pair that fits one window is one example.
+                apart = recipe.window if source.grammar and len(pair.source) <= recipe.window else recipe.window // 2
+                for error in [change.start for change in align(*pair)] if source.grammar else pair.errors:
+                    if not anchors or error - anchors[-1] > apart:
+                        anchors.append(error)
+            elif source.grammar and pair.source == pair.target:
+                continue
             items += [_Item(pair, anchor, source) for anchor in anchors] or [_Item(pair, None, source)]
         return items
 

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from jiaodui.training.encoder import Encoder
+from jiaodui.training.plome.heads import Heads
 from jiaodui.training.plome.network import Plome, Transform
 
 
@@ -25,12 +26,22 @@ class _Merged(nn.Module):
         self.pronunciation_head = (
             nn.Linear(width, len(vocabulary.syllables)) if model.settings.variant == "plome" else None
         )
+        self.heads = Heads(width, model.settings)
+        self._screen = model.settings.screen
 
-    def forward(self, ids: Tensor, asked: Tensor) -> tuple[Tensor, ...]:
-        states = self.encoder(self.table(ids))
-        transformed = self.transform(states.index_select(0, asked))
-        heads = [head for head in (self.character_head, self.pronunciation_head) if head]
-        return states, *(head(transformed) for head in heads)
+    def forward(self, ids: Tensor, asked: Tensor) -> dict[str, Tensor]:
+        layers = self.encoder(self.table(ids))
+        transformed = self.transform(layers[-1].index_select(0, asked))
+        tags, suspicion = self.heads(layers)
+        outputs = {
+            "states": layers[-1],
+            "characters": self.character_head(transformed),
+            "pronunciations": self.pronunciation_head(transformed) if self.pronunciation_head else None,
+            "tags": tags,
+            "suspicion": suspicion,
+            "screened": layers[self._screen.layers] if self._screen else None,
+        }
+        return {name: output for name, output in outputs.items() if output is not None}
 
 
 class _WeightsAsInputs(nn.Module):
@@ -42,8 +53,7 @@ class _WeightsAsInputs(nn.Module):
         self._names = list(merged.state_dict())
 
     def forward(self, ids: Tensor, asked: Tensor, weights: list[Tensor]) -> tuple[Tensor, ...]:
-        outputs: tuple[Tensor, ...] = self._call(dict(zip(self._names, weights, strict=True)), (ids, asked))
-        return outputs
+        return tuple(self._call(dict(zip(self._names, weights, strict=True)), (ids, asked)).values())
 
 
 def export_graph(model: Plome) -> bytes:
@@ -55,7 +65,7 @@ def export_graph(model: Plome) -> bytes:
             _WeightsAsInputs(merged).eval(),
             (torch.arange(5), torch.arange(3), list(weights.values())),
             input_names=["ids", "asked", *weights],
-            output_names=["states", "characters", "pronunciations"][: 3 if merged.pronunciation_head else 2],
+            output_names=[*merged(torch.arange(5), torch.arange(3))],
             dynamic_shapes=({0: "tokens"}, {0: "predictions"}, [None] * len(weights)),
             opset_version=20,
             verbose=False,

@@ -1,5 +1,7 @@
 """PLOME's embeddings and heads around the encoder (sections 3.2 to 3.4 of the paper)."""
 
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -10,6 +12,7 @@ from torch.nn.utils.rnn import pack_padded_sequence
 from jiaodui.runtime.folder import EncoderShape, Network
 from jiaodui.runtime.vocabulary import LETTERS, STROKES, Vocabulary
 from jiaodui.training.encoder import NORM_EPSILON, Dense, Encoder
+from jiaodui.training.plome.heads import Heads
 
 SIGN_WIDTH = 32
 # Where the prior starts: log P(typed | meant) for each class of Sound, and for each grade of shape.
@@ -55,6 +58,15 @@ class Transform(nn.Module):
         return output
 
 
+class Outputs(NamedTuple):
+    characters: Tensor
+    """For the asked tokens, without the prior."""
+    pronunciations: Tensor | None
+    tags: Tensor | None
+    """For every token, as is `suspicion`."""
+    suspicion: Tensor | None
+
+
 class Plome(nn.Module):
     outputs: Tensor
     _folded: Tensor | None
@@ -81,6 +93,7 @@ class Plome(nn.Module):
             nn.init.zeros_(self.pronunciation_head.bias)
         if settings.prior:
             self.prior = nn.Parameter(torch.tensor(_SOUND_PRIOR)[:, None].logaddexp(torch.tensor(_SHAPE_PRIOR)))
+        self.heads = Heads(width, settings)
 
     def _freeze_base(self) -> None:
         for module in list(self.modules()):
@@ -104,8 +117,9 @@ class Plome(nn.Module):
             embedded = embedded + self.phonic(ids) + self.shape(ids)
         return embedded
 
-    def forward(self, ids: Tensor, present: Tensor | None, asked: Tensor) -> tuple[Tensor, Tensor | None]:
-        """Character and pronunciation logits, without the prior, for the tokens at `asked`."""
-        states = self.transform(self.encoder(self.embed(ids), present).index_select(0, asked))
+    def forward(self, ids: Tensor, present: Tensor | None, asked: Tensor) -> Outputs:
+        layers = self.encoder(self.embed(ids), present)
+        states = self.transform(layers[-1].index_select(0, asked))
         characters = functional.linear(states, self.characters(self.outputs), self.character_bias[self.outputs])
-        return characters, self.pronunciation_head(states) if self.settings.variant == "plome" else None
+        pronunciations = self.pronunciation_head(states) if self.settings.variant == "plome" else None
+        return Outputs(characters, pronunciations, *self.heads(layers))

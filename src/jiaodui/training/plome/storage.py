@@ -1,10 +1,13 @@
 """Starts a PLOME from BERT, at random or from a model folder, and writes it to one."""
 
 import json
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import torch
 from safetensors.torch import save
+from torch import Tensor, nn
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.glyphs import all_glyphs, write_glyphs
@@ -12,9 +15,10 @@ from jiaodui.runtime import folder as layout
 from jiaodui.runtime.base import BASE_WEIGHTS, base_location, fetch
 from jiaodui.runtime.folder import BaseWeights, EncoderShape, Manifest, ModelFolder, Network, sha256_of
 from jiaodui.runtime.vocabulary import Vocabulary
-from jiaodui.runtime.weights import Weights, read_bert, stored_weights
+from jiaodui.runtime.weights import PEAKS, Weights, read_bert, stored_weights
 from jiaodui.text.script import is_traditional_only
 from jiaodui.training.encoder import Dense
+from jiaodui.training.plome.batches import Batch
 from jiaodui.training.plome.export import export_graph
 from jiaodui.training.plome.network import Plome
 from jiaodui.training.recipe import PlomeRecipe
@@ -25,7 +29,9 @@ def start_model(recipe: PlomeRecipe) -> tuple[Plome, BaseWeights | None]:
     if recipe.start not in ("bert", "random"):
         folder = ModelFolder(Path(recipe.start))
         had = folder.manifest.network
-        if recipe.network.model_copy(update={"prediction": had.prediction}) != had:
+        # A later stage may add a head.
+        free = {"prediction": had.prediction} | {head: None for head in ("tagger", "screen") if not getattr(had, head)}
+        if recipe.network.model_copy(update=free) != had:
             raise JiaoduiError(f"the recipe's [network] must be that of {recipe.start}: {had}")
         return load_model(folder, recipe.network, recipe.dropout), folder.manifest.base
     if recipe.start == "random" and recipe.network.lora_rank:
@@ -52,7 +58,9 @@ def start_model(recipe: PlomeRecipe) -> tuple[Plome, BaseWeights | None]:
 
 def load_model(folder: ModelFolder, settings: Network | None = None, dropout: float = 0.0) -> Plome:
     model = Plome(folder.vocabulary, folder.manifest.shape, settings or folder.manifest.network, dropout)
-    _load(model, stored_weights(folder), strict=True)
+    new_heads = {f"heads.{name}": tensor.numpy() for name, tensor in model.heads.state_dict().items()}
+    stored = {name: array for name, array in stored_weights(folder).items() if not name.endswith(PEAKS)}
+    _load(model, new_heads | stored, strict=True)
     return model
 
 
@@ -60,8 +68,24 @@ def _load(model: Plome, weights: Weights, *, strict: bool) -> None:
     model.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()}, strict=strict)
 
 
-def save_model(model: Plome, base: BaseWeights | None, folder: Path) -> None:
-    weights = {name: tensor.cpu() for name, tensor in model.state_dict().items()}
+def _input_peaks(model: Plome, sample: Batch) -> dict[str, Tensor]:
+    peaks = {}
+
+    def note(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+        peaks[f"{name}.{PEAKS}"] = inputs[0].abs().amax(dim=0).float()
+
+    # What comes out of attention has no outliers.
+    layers = {n: m for n, m in model.named_modules() if isinstance(m, Dense) and not n.endswith("attention_out")}
+    with ExitStack() as hooks, torch.no_grad():
+        for name, layer in layers.items():
+            hooks.enter_context(layer.register_forward_pre_hook(partial(note, name)))
+        model.eval()(sample.ids, sample.present, sample.asked)
+    return peaks
+
+
+def save_model(model: Plome, base: BaseWeights | None, sample: Batch, folder: Path) -> None:
+    """`sample` shows the int8 build how large each layer's inputs run."""
+    weights = {name: tensor.cpu() for name, tensor in (model.state_dict() | _input_peaks(model, sample)).items()}
     if base:
         frozen = {"characters.weight", "encoder.positions.weight"} | {
             f"{name}.{part}"

@@ -1,5 +1,6 @@
 """PLOME's loss and its score on the development set (sections 3.5 and 3.6)."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,15 @@ from jiaodui.training.int8 import Int8Linear
 from jiaodui.training.loop import Evaluation
 from jiaodui.training.plome.batches import Batch, collate
 from jiaodui.training.plome.examples import Example, Examples
+from jiaodui.training.plome.network import Outputs
 from jiaodui.training.plome.storage import save_model, start_model
 from jiaodui.training.recipe import PlomeRecipe
 
 # The prior's entries are log-probabilities, far larger than the other weights.
 _PRIOR_RATE = 5
+_SAMPLE_EXAMPLES = 24
+_HEAD_RATE = 1.5
+_SCREEN_WEIGHT = 0.5
 
 
 class PlomeTask:
@@ -44,7 +49,8 @@ class PlomeTask:
             for layer in self.model.encoder.modules():
                 if isinstance(layer, Dense):
                     layer.frozen_product = Int8Linear(layer.weight, layer.bias)
-        rates = {"phonic": self._recipe.gru_rate, "shape": self._recipe.gru_rate, "prior": _PRIOR_RATE}
+        gru_rate = self._recipe.gru_rate
+        rates = {"phonic": gru_rate, "shape": gru_rate, "prior": _PRIOR_RATE, "heads": _HEAD_RATE}
         schedule = self._recipe.schedule
         return [
             {
@@ -58,16 +64,19 @@ class PlomeTask:
 
     def loss(self, model: nn.Module, numbers: Sequence[int]) -> tuple[Tensor, int]:
         batch = self._collate([self._examples[number] for number in numbers])
-        return self._summed_loss(batch, *self._logits(model, batch)), len(batch.asked)
+        return torch.stack([*self._losses(batch, self._logits(model, batch)).values()]).sum(), len(batch.asked)
 
     def evaluate(self) -> Evaluation:
         vocabulary, dev, size = self.model.vocabulary, self._examples.dev, self._recipe.schedule.batch_size
         made: list[dict[int, str]] = [{} for _ in dev]
-        loss, count = 0.0, 0
+        losses: dict[str, float] = defaultdict(float)
+        count = 0
         for first in range(0, len(dev), size):
             batch = self._collate(dev[first : first + size])
-            characters, pronunciations = self._logits(self.model, batch)
-            loss += self._summed_loss(batch, characters, pronunciations).item()
+            outputs = self._logits(self.model, batch)
+            characters, pronunciations = outputs[:2]
+            for name, loss in self._losses(batch, outputs).items():
+                losses[name] += loss.item()
             count += len(batch.asked)
             scores = characters.float().cpu().numpy()
             if pronunciations is not None and self.model.settings.predicts_jointly:
@@ -78,20 +87,23 @@ class PlomeTask:
                     made[first + number][offset] = meant
         metrics = score_spelling([changes_between(*example.pair) for example in dev], made).metrics
         figures = {
-            "loss": loss / max(count, 1),
+            **{name: loss / max(count, 1) for name, loss in losses.items()},
             f"{HEADLINE}_f1": metrics[HEADLINE].f1,
             "character_detection_f1": metrics["character_detection_all_sentences"].f1,
         }
-        return Evaluation(metrics[HEADLINE].f1 if self._recipe.pick_by == "f1" else -figures["loss"], figures)
+        by_loss = -sum(losses.values()) / max(count, 1)
+        return Evaluation(metrics[HEADLINE].f1 if self._recipe.pick_by == "f1" else by_loss, figures)
 
     def save(self, folder: Path) -> None:
-        save_model(self.model, self._base, folder)
+        sample = [self._examples[number] for number in range(_SAMPLE_EXAMPLES)]
+        save_model(self.model, self._base, self._collate(sample), folder)
 
     def _collate(self, examples: Sequence[Example]) -> Batch:
         return collate(examples, self.model.vocabulary, self.model.outputs.device)
 
-    def _logits(self, model: nn.Module, batch: Batch) -> tuple[Tensor, Tensor | None]:
-        characters, pronunciations = model(batch.ids, batch.present, batch.asked)
+    def _logits(self, model: nn.Module, batch: Batch) -> Outputs:
+        outputs: Outputs = model(batch.ids, batch.present, batch.asked)
+        characters = outputs.characters
         if self.model.settings.prior:
             vocabulary, device = self.model.vocabulary, characters.device
             rows = {char: row for row, char in enumerate(sorted({*batch.typed} & vocabulary.glyphs.keys()))}
@@ -100,11 +112,23 @@ class PlomeTask:
             # An added row of zeros serves [MASK] and the other tokens that have no sound or shape.
             chosen = torch.tensor([rows.get(char, len(rows)) for char in batch.typed], dtype=torch.long)
             characters = characters + functional.pad(priors, (0, 0, 0, 1)).index_select(0, chosen.to(device))
-        return characters, pronunciations
+        return outputs._replace(characters=characters)
 
-    def _summed_loss(self, batch: Batch, characters: Tensor, pronunciations: Tensor | None) -> Tensor:
-        loss = functional.cross_entropy(characters, batch.characters, reduction="sum")
-        if pronunciations is not None:
-            spoken = functional.cross_entropy(pronunciations, batch.pronunciations, reduction="sum")
-            loss = loss + self._recipe.pronunciation_weight * spoken
-        return loss
+    def _losses(self, batch: Batch, outputs: Outputs) -> dict[str, Tensor]:
+        """Summed over the batch: the paper's loss, and those of our heads."""
+        losses = {"loss": _summed(outputs.characters, batch.characters)}
+        if outputs.pronunciations is not None:
+            spoken = _summed(outputs.pronunciations, batch.pronunciations)
+            losses["loss"] = losses["loss"] + self._recipe.pronunciation_weight * spoken
+        action, gap, misspelt, tagged = batch.head_labels.T
+        if outputs.tags is not None and (tagger := self.model.heads.tagger):
+            actions, gaps = outputs.tags.tensor_split(tagger.classes[:1], dim=1)
+            losses["tagger_loss"] = _summed(actions, action) + _summed(gaps, gap)
+        if outputs.suspicion is not None:
+            spelling, grammar = outputs.suspicion.chunk(2, dim=1)
+            losses["screen_loss"] = _SCREEN_WEIGHT * (_summed(spelling, misspelt) + _summed(grammar, tagged) / 2)
+        return losses
+
+
+def _summed(logits: Tensor, labels: Tensor) -> Tensor:
+    return functional.cross_entropy(logits, labels, reduction="sum")

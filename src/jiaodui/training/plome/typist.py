@@ -52,14 +52,15 @@ class Typist:
             self._seen_before: 0.22,
         }
 
-    def mistype(self, pair: Pair, mean: float, random: Random) -> Pair:
-        """Adds `mean` slips on average, none of them beside another error."""
+    def mistype(self, pair: Pair, mean: float, random: Random, avoid: Callable[[int], bool] = lambda _: False) -> Pair:
+        """Adds `mean` slips on average, none of them beside another error or at a position to `avoid`."""
         for _ in range(sum(random.random() < mean / 4 for _ in range(4))):
             way = random.choices([*self._ways], [*self._ways.values()])[0]
             if slip := way(pair.target, random) or self._sound_alike(pair.target, random):
                 start, typed = slip
                 end = start + len(typed)
-                if not any(start - 2 <= error < end + 2 for error in pair.errors):
+                crowded = any(start - 2 <= error < end + 2 for error in pair.errors)
+                if not crowded and not any(map(avoid, range(start, end))):
                     pair = Pair(pair.source[:start] + typed + pair.source[end:], pair.target)
         return pair
 
@@ -77,7 +78,7 @@ class Typist:
                     # Most real slips keep a character of the word: 权利 for 权力.
                     shares_character = any(map(str.__eq__, word, other))
                     slips.append((start, other))
-                    weights.append(count**0.4 * (1 if shares_character else 0.12))
+                    weights.append(count**0.4 * (1 if shares_character else 0.25))
         return random.choices(slips, weights)[0] if slips else None
 
     def _sound_alike(self, text: str, random: Random) -> Slip | None:

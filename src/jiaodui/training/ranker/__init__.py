@@ -1,1 +1,1 @@
-"""Fits the ranker that decides on a spelling model's proposals."""
+"""Fits the rankers that decide on a model's proposals."""

@@ -1,108 +1,150 @@
-"""Fits a ranker and its thresholds to an encoder, and writes both into one model folder."""
+"""Fits the rankers and their thresholds to an encoder, and writes all into one model folder."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
-import numpy as np
-
-from jiaodui.checkers.spelling.checker import feature_matrix
-from jiaodui.checkers.spelling.features import Features, describe
+from jiaodui.checkers.grammar.examiner import GrammarExaminer
+from jiaodui.checkers.ranked import LONGEST_SENTENCE
+from jiaodui.checkers.spelling.examiner import SpellingExaminer
 from jiaodui.checkers.spelling.slips import Slips
 from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.errors import JiaoduiError
-from jiaodui.reports.progress import say
-from jiaodui.runtime.folder import ENCODER_FILES, RANKER, RANKER_FILES, ModelFolder, RankerRecord, sha256_of
-from jiaodui.runtime.vocabulary import Vocabulary
+from jiaodui.reports.progress import ProgressBar, say
+from jiaodui.runtime import folder as layout
+from jiaodui.runtime.folder import ModelFolder, RankerRecord, Thresholds, Triage, sha256_of
+from jiaodui.runtime.workers import map_in_order
 from jiaodui.scoring.pairs import Pair
+from jiaodui.text.alignment import Change
+from jiaodui.text.sentences import split_sentences
+from jiaodui.training.grammar.labels import matcher
+from jiaodui.training.grammar.slips import slip_examples
 from jiaodui.training.loop import WORK
-from jiaodui.training.ranker.examples import EvidenceStore, Verified
-from jiaodui.training.ranker.learners import Ranker
+from jiaodui.training.ranker.cascade import FOLDS, Case, Fitted, Judged, Text, fit_cascade, fold_of
+from jiaodui.training.ranker.memory import RememberingModel
 from jiaodui.training.ranker.particles import particle_examples
-from jiaodui.training.ranker.tables import count_runs, read_dictionary
-from jiaodui.training.ranker.thresholds import choose_thresholds, judge
-from jiaodui.training.recipe import RankerRecipe
-from jiaodui.training.sources import HeldOut, content_place, read_sources
-
-_FOLDS = 5
-
-
-def _fold_of(pair: Pair) -> int:
-    """By the corrected text, so that a sentence and its correction are never on opposite sides."""
-    return int(content_place(pair) * 1e6) % _FOLDS
+from jiaodui.training.ranker.reliability import write_reliability
+from jiaodui.training.ranker.tables import count_rewrites, count_runs, read_dictionary
+from jiaodui.training.ranker.thresholds import grammar_thresholds, spelling_thresholds, suspicion_bar
+from jiaodui.training.recipe import CascadeFit, GrammarFit, RankerRecipe
+from jiaodui.training.sources import HeldOut, read_sources
 
 
-def _features_of(texts: Sequence[Verified], vocabulary: Vocabulary) -> list[Features]:
-    return [row for t in texts for s in t.sentences for row in describe(s.text, s.candidates, vocabulary, t.usage)]
+def _respells(pair: Pair, change: Change) -> bool:
+    return pair.target[change.start] == change.new
 
 
-def _labels_of(text: Verified) -> list[bool]:
-    return [text.pair.target[s.offset + c.offset] == c.char for s in text.sentences for c in s.candidates]
+class _Fit:
+    def __init__(self, recipe: RankerRecipe, data: Path, output: Path) -> None:
+        self.recipe, self.output, self.encoder = recipe, output, ModelFolder(recipe.start)
+        if recipe.grammar and not self.encoder.manifest.network.tagger:
+            raise JiaoduiError(f"{recipe.start} has no tagger for [grammar] to fit a ranker to")
+        self._read, random, grammar = partial(read_sources, data=data), Random(recipe.seed), recipe.grammar
+        self.examples, self.documents = self._read(recipe.examples), self._read(recipe.documents)
+        # Made-up examples teach a ranker, but say nothing of where a threshold belongs.
+        particles = particle_examples(self._read(recipe.particles), recipe.particle_examples, random)
+        self.made_up = self._read(recipe.made_up) + particles
+        self.rewritten = self._read(grammar.examples) if grammar else []
+        self.slipped = slip_examples(self._read(grammar.slips), grammar.slip_examples, random) if grammar else []
+        self.model = RememberingModel(self.encoder, output / WORK)
+        self.records: dict[str, RankerRecord] = {}
+        self.outcomes: dict[str, list[tuple[float, bool]]] = {}
+
+    @cached_property
+    def usages(self) -> list[Usage]:
+        """One for each fold, without the slips of its own examples; and last, the whole."""
+        recipe, examples = self.recipe, self.examples
+        held_out = HeldOut(examples + self.made_up + self.documents + self.rewritten + self.slipped)
+        known = held_out.remove_from(self._read(recipe.known_errors))
+        corpus = held_out.remove_from(self._read(recipe.corpus))
+        rewrites = count_rewrites(held_out.remove_from(self._read(recipe.grammar.known_errors if recipe.grammar else [])))
+        (words, idioms), runs = read_dictionary(), count_runs(pair.target for pair in corpus)
+        slips = (Slips.of(known + [pair for pair in examples if fold_of(pair) != fold]) for fold in range(FOLDS + 1))
+        return [Usage(words, runs, idioms, own, rewrites) for own in slips]
+
+    def texts(self, name: str, pairs: Sequence[Pair], fold: Callable[[Pair], int] = fold_of) -> list[Text]:
+        longest, usages, texts = min(LONGEST_SENTENCE, self.model.longest), self.usages, []
+
+        def read(pair: Pair) -> Text:
+            sentences = split_sentences(pair.source, longest)
+            readings = ((at, self.model.read(s, usages[fold(pair)], self.recipe.verification)) for at, s in sentences)
+            return Text(pair, [(at, reading) for at, reading in readings if reading])
+
+        with ProgressBar(f"reading {name}", len(pairs), logged=True) as bar:
+            for text in map_in_order(read, pairs):
+                texts.append(text)
+                bar.advance(1)
+        return texts
+
+    @cached_property
+    def document_texts(self) -> list[Text]:
+        return self.texts("documents", self.documents, lambda _: FOLDS)
+
+    def fit_spelling(self) -> list[Judged]:
+        """Returns the documents, judged."""
+        recipe = self.recipe
+        examiners = [SpellingExaminer(self.model, usage, recipe.verification) for usage in self.usages]
+        taught = self.texts("spelling examples", self.examples + self.made_up)
+        cases = [Case(text, examiners[fold_of(text.pair)], partial(_respells, text.pair)) for text in taught]
+        cases += [Case(text, examiners[FOLDS], None) for text in self.document_texts]
+        fitted = fit_cascade("spelling", cases, recipe.worth, recipe.trees, recipe.seed)
+        examples, documents = fitted.judged[: len(self.examples)], fitted.judged[len(taught) :]
+        self._keep("spelling", recipe, fitted, spelling_thresholds(recipe, examples, documents))
+        self.outcomes["spelling"] = [(c.confidence, _respells(t.pair, c.change)) for t in examples for c in t.choices]
+        return documents
+
+    def fit_grammar(self, fit: GrammarFit, respelt: Sequence[Judged]) -> None:
+        examiner = GrammarExaminer(self.model, self.usages[FOLDS], fit.verification)
+        faulty = self.texts("grammar examples", self.rewritten + self.slipped)
+        clean = self.texts("text without grammar errors", self._read(fit.clean))
+        cases = [Case(text, examiner, matcher(text.pair)) for text in faulty + clean]
+        cases += [Case(text, examiner, None) for text in self.document_texts]
+        fitted = fit_cascade("grammar", cases, fit.worth, fit.trees, self.recipe.seed)
+        examples = fitted.judged[: len(self.rewritten)]
+        documents = [*zip(respelt, fitted.judged[len(faulty + clean) :], strict=True)]
+        thresholds = grammar_thresholds(fit, examples, documents, self.records["spelling"].thresholds)
+        self._keep("grammar", fit, fitted, thresholds)
+        self.outcomes["grammar"] = [(c.confidence, matcher(t.pair)(c.change)) for t in examples for c in t.choices]
+
+    def _keep(self, check: str, fit: CascadeFit, fitted: Fitted, thresholds: Thresholds) -> None:
+        say(f"{check} thresholds: {thresholds}")
+        triage = None
+        if fitted.triage:
+            fast = max(fit.worth, fit.worth_when_fast)
+            triage = Triage(features=fitted.triage.features, worth=fit.worth, worth_when_fast=fast)
+        for name, stage in zip(layout.RANKER_FILES[check], (fitted.final, fitted.triage), strict=True):
+            (self.output / name).unlink(missing_ok=True)
+            if stage:
+                (self.output / name).write_bytes(stage.ranker.to_onnx())
+        self.records[check] = RankerRecord(
+            encoder=self.encoder.manifest.encoder_hash,
+            features=fitted.final.features,
+            verification=fit.verification,
+            thresholds=thresholds,
+            triage=triage,
+            suspicion_when_fast=suspicion_bar(self.document_texts, check, fit.screened_share),
+        )
+
+    def write_folder(self) -> None:
+        output = self.output
+        for name in layout.ENCODER_FILES:
+            shutil.copyfile(self.encoder.path / name, output / name)
+        self.usages[FOLDS].write(output)
+        rankers = (name for check in self.records for name in layout.RANKER_FILES[check] if (output / name).exists())
+        files = {name: sha256_of(output / name) for name in (*layout.ENCODER_FILES, *layout.USAGE_FILES, *rankers)}
+        records = {f"{check}_ranker": self.records.get(check) for check in layout.RANKER_FILES}
+        changed = {"format": layout.FORMAT_VERSION, "files": files, **records}
+        self.encoder.manifest.model_copy(update=changed).write(output)
+        write_reliability(self.outcomes, output / WORK / "reliability.png")
 
 
-class _Evidence(NamedTuple):
-    examples: list[Verified]
-    made_up: list[Verified]
-    """They teach the ranker, but say nothing of where a threshold belongs."""
-    documents: list[Verified]
-
-
-def _gather(recipe: RankerRecipe, encoder: ModelFolder, data: Path, work: Path) -> _Evidence:
-    examples, documents = read_sources(recipe.examples, data), read_sources(recipe.documents, data)
-    particles = particle_examples(read_sources(recipe.particles, data), recipe.particle_examples, Random(recipe.seed))
-    made_up = read_sources(recipe.made_up, data) + particles
-    held_out = HeldOut(examples + made_up + documents)
-    known = held_out.remove_from(read_sources(recipe.known_errors, data))
-    corpus = held_out.remove_from(read_sources(recipe.corpus, data))
-    words, idioms = read_dictionary()
-    usage = Usage(words, count_runs(pair.target for pair in corpus), idioms, Slips.of(known + examples))
-    # An example's own slips must not be among those that it is judged by.
-    without = [
-        usage._replace(slips=Slips.of(known + [pair for pair in examples if _fold_of(pair) != fold]))
-        for fold in range(_FOLDS)
-    ]
-    work.mkdir(parents=True, exist_ok=True)
-    store = EvidenceStore(encoder, recipe.verification, work)
-    return _Evidence(
-        store.verify(examples, [without[_fold_of(pair)] for pair in examples], "verifying examples"),
-        store.verify(made_up, [usage] * len(made_up), "verifying made-up examples"),
-        store.verify(documents, [usage] * len(documents), "verifying documents"),
-    )
-
-
-def fit_ranker(recipe: RankerRecipe, data: Path, output: Path) -> None:
-    encoder = ModelFolder(recipe.start)
+def fit_rankers(recipe: RankerRecipe, data: Path, output: Path) -> None:
     if output.resolve() == recipe.start.resolve():
         raise JiaoduiError("output must differ from start")
-    examples, made_up, documents = _gather(recipe, encoder, data, output / WORK)
-    rows = _features_of(examples + made_up, encoder.vocabulary)
-    labels = np.array([label for text in examples + made_up for label in _labels_of(text)], dtype=bool)
-    folds = np.array([_fold_of(text.pair) for text in examples + made_up for _ in _labels_of(text)])
-    if len({*folds[labels]}) < 2:
-        raise JiaoduiError("the encoder proposed too few right corrections in the examples; give more of them")
-    names = list(rows[0])
-    matrix = feature_matrix(rows, names)
-
-    unseen = np.zeros(len(labels))
-    for fold in np.unique(folds):
-        inside = folds == fold
-        unseen[inside] = Ranker(matrix[~inside], labels[~inside], recipe.trees, recipe.seed).predict(matrix[inside])
-    ranker = Ranker(matrix, labels, recipe.trees, recipe.seed)
-    predicted = ranker.predict(feature_matrix(_features_of(documents, encoder.vocabulary), names))
-    thresholds = choose_thresholds(recipe, judge(examples, unseen), judge(documents, predicted))
-    say(f"{len(labels)} candidates, {labels.sum()} right; thresholds {thresholds}")
-    record = RankerRecord(
-        encoder=encoder.manifest.encoder_hash, features=names, verification=recipe.verification, thresholds=thresholds
-    )
-    _write_folder(output, encoder, documents[0].usage, ranker, record)
-
-
-def _write_folder(output: Path, encoder: ModelFolder, usage: Usage, ranker: Ranker, record: RankerRecord) -> None:
-    for name in ENCODER_FILES:
-        shutil.copyfile(encoder.path / name, output / name)
-    usage.write(output)
-    (output / RANKER).write_bytes(ranker.to_onnx())
-    files = {name: sha256_of(output / name) for name in (*ENCODER_FILES, *RANKER_FILES)}
-    encoder.manifest.model_copy(update={"files": files, "spelling_ranker": record}).write(output)
+    fit = _Fit(recipe, data, output)
+    respelt = fit.fit_spelling()
+    if recipe.grammar:
+        fit.fit_grammar(recipe.grammar, respelt)
+    fit.write_folder()

@@ -10,6 +10,7 @@ from random import Random
 
 import rjieba
 
+from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.scoring.pairs import Pair
 
 _CLAUSES = re.compile("[^，。！？；：]+.?")
@@ -24,7 +25,7 @@ def particle_examples(clean: Sequence[Pair], count: int, random: Random) -> list
         if len(slipped) >= count <= len(right):
             break
         for clause in _CLAUSES.findall(sentence):
-            if _SHORTEST <= len(clause) <= _LONGEST and any(particle in clause for particle in "的地得"):
+            if _SHORTEST <= len(clause) <= _LONGEST and PARTICLES.intersection(clause):
                 words = rjieba.tag(clause, False)
                 offset = 0
                 for (word, _), (_, next_tag) in pairwise(words):

@@ -5,9 +5,13 @@ from collections.abc import Iterable
 from importlib.metadata import distribution
 from pathlib import Path
 
+from jiaodui.checkers.grammar.features import rewrite_keys
 from jiaodui.checkers.spelling.counts import Counts
-from jiaodui.checkers.spelling.features import LONGEST_WORD, WORD_CLASSES
+from jiaodui.checkers.spelling.features import WORD_CLASSES
 from jiaodui.checkers.spelling.idioms import IDIOM_LENGTH, Idioms
+from jiaodui.checkers.spelling.usage import LONGEST_WORD
+from jiaodui.scoring.pairs import Pair
+from jiaodui.text.alignment import align
 
 # Rarer runs would triple the table's size.
 _FEWEST = {1: 1, 2: 2, 3: 3}
@@ -35,3 +39,8 @@ def count_runs(sentences: Iterable[str]) -> Counts:
         runs = Counter(map("".join, zip(*(text[start:] for start in range(size)), strict=False)))
         kept |= {run: count for run, count in runs.items() if count >= fewest}
     return Counts.of(kept)
+
+
+def count_rewrites(pairs: Iterable[Pair]) -> Counts:
+    keys = (rewrite_keys(pair.source, change) for pair in pairs for change in align(*pair))
+    return Counts.of(Counter(key for named in keys for key in named.values()))

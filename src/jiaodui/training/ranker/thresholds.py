@@ -1,69 +1,96 @@
 """Chooses the confidence that each sensitivity asks for."""
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from jiaodui.checkers.spelling.checker import rank
+import numpy as np
+
+from jiaodui.checkers.grammar.reasons import grammar_edit
 from jiaodui.reports.progress import say
 from jiaodui.runtime.folder import Thresholds
-from jiaodui.scoring.spelling import HEADLINE, Changes, SpellingScores, changes_between, score_spelling
-from jiaodui.training.ranker.examples import Verified
-from jiaodui.training.recipe import RankerRecipe
+from jiaodui.scoring.counts import Score
+from jiaodui.scoring.spelling import HEADLINE, SpellingScores, changes_between, score_spelling
+from jiaodui.text.alignment import align
+from jiaodui.text.edit import Proposals, settle
+from jiaodui.training.grammar.labels import matcher
+from jiaodui.training.ranker.cascade import Judged, Text
+from jiaodui.training.recipe import GrammarFit, RankerRecipe
 
 _TRIED = [step / 200 for step in range(40, 200)]
 _SMOOTHING = 10
+_LEAST_NORMAL = 0.5
 
 
-class Judged(NamedTuple):
-    source: str
-    gold: Changes
-    best: dict[int, tuple[float, str]]
+def _peak(merits: Sequence[float]) -> int:
+    """The curve is flat and jagged at its top, so take the best stretch instead of the best point."""
+    stretches = [merits[max(0, i - _SMOOTHING) : i + _SMOOTHING + 1] for i in range(len(merits))]
+    return max(range(len(merits)), key=lambda i: sum(stretches[i]) / len(stretches[i]))
 
 
-def judge(texts: Sequence[Verified], probabilities: Iterable[float]) -> list[Judged]:
-    """`probabilities` holds one for each candidate of each text, in order."""
-    remaining = iter(probabilities)
-    return [
-        Judged(
-            text.pair.source,
-            changes_between(*text.pair),
-            {
-                sentence.offset + offset: choices[0]
-                for sentence in text.sentences
-                for offset, choices in rank(sentence.candidates, islice(remaining, len(sentence.candidates))).items()
-            },
-        )
-        for text in texts
-    ]
+def _respelt(text: Judged, thresholds: Thresholds) -> dict[int, str]:
+    return {
+        at: char
+        for (at, _, char), confidence, _ in text.choices
+        if confidence >= thresholds.required("normal", text.pair.source[at], char)
+    }
 
 
-def score_at(texts: Sequence[Judged], threshold: float, particle_margin: float = 0) -> SpellingScores:
-    bar = Thresholds(low=1, normal=threshold, high=0, particle_margin=particle_margin)
-    made = [
-        {at: char for at, (sure, char) in text.best.items() if sure >= bar.required("normal", text.source[at], char)}
-        for text in texts
-    ]
-    return score_spelling([text.gold for text in texts], made)
+def spelling_scores(texts: Sequence[Judged], bars: Sequence[float], margin: float = 0) -> list[SpellingScores]:
+    gold = [changes_between(*text.pair) for text in texts]
+    tried = (Thresholds(low=1, normal=bar, high=0, particle_margin=margin) for bar in bars)
+    return [score_spelling(gold, [_respelt(text, thresholds) for text in texts]) for thresholds in tried]
 
 
-def choose_thresholds(recipe: RankerRecipe, examples: Sequence[Judged], documents: Sequence[Judged]) -> Thresholds:
+def spelling_thresholds(recipe: RankerRecipe, examples: Sequence[Judged], documents: Sequence[Judged]) -> Thresholds:
     """`high` is best for F1 on the examples; the others keep false alarms in documents within bounds."""
-    f1 = [score_at(examples, threshold).metrics[HEADLINE].f1 for threshold in _TRIED]
-    # The curve is flat and jagged at its top, so take the best stretch instead of the best point.
-    stretches = [f1[max(0, i - _SMOOTHING) : i + _SMOOTHING + 1] for i in range(len(f1))]
-    peak = max(range(len(f1)), key=lambda i: sum(stretches[i]) / len(stretches[i]))
-    scores = {threshold: score_at(documents, threshold) for threshold in _TRIED[peak:]}
-    lenient = ((t, score_at(documents, t, recipe.particle_margin)) for t in scores)
+    f1 = [scores.metrics[HEADLINE].f1 for scores in spelling_scores(examples, _TRIED)]
+    peak = _peak(f1)
+    bars = _TRIED[peak:]
+    scores = dict(zip(bars, spelling_scores(documents, bars), strict=True))
+    lenient = zip(bars, spelling_scores(documents, bars, recipe.particle_margin), strict=True)
     quiet = ((t, score) for t, score in lenient if score.false_positive_rate <= recipe.normal_false_alarms)
     normal, at_normal = next(quiet, (_TRIED[-1], scores[_TRIED[-1]]))
     useful = [t for t, s in scores.items() if t >= normal and s.metrics[HEADLINE].recall >= recipe.low_fixes]
     low = max(useful, key=lambda t: scores[t].metrics[HEADLINE].precision, default=normal)
-    say(f"cross-validated F1 on the examples at high: {f1[peak]:.3f}")
+    say(f"spelling: cross-validated F1 on the examples at high: {f1[peak]:.3f}")
     for name, score in (("normal", at_normal), ("low", scores[low])):
         say(
-            f"documents at {name}: {score.false_positive_rate:.1%} of clean sentences changed, "
+            f"documents at {name}: {score.false_positive_rate:.2%} of clean sentences changed, "
             f"{score.metrics[HEADLINE].recall:.1%} of faulty ones fixed, "
             f"{score.metrics[HEADLINE].precision:.1%} of changed ones right"
         )
     return Thresholds(low=low, normal=normal, high=_TRIED[peak], particle_margin=recipe.particle_margin)
+
+
+def grammar_scores(texts: Sequence[Judged], bars: Sequence[float]) -> list[Score]:
+    made = []
+    for pair, choices in texts:
+        edits, is_right = [grammar_edit(pair.source, choice, "en") for choice in choices], matcher(pair)
+        made += [(e.confidence, is_right((e.start, e.end, e.replacement))) for e in settle(Proposals(edits, []))]
+    gold = sum(len(align(*text.pair)) for text in texts)
+    kept = ([right for confidence, right in made if confidence >= bar] for bar in bars)
+    return [Score(sum(rights), len(rights), gold) for rights in kept]
+
+
+def grammar_thresholds(
+    fit: GrammarFit, examples: Sequence[Judged], documents: Sequence[tuple[Judged, Judged]], spelling: Thresholds
+) -> Thresholds:
+    """`documents` holds each one's spelling and grammar. `high` is best for F0.5 on sentences that have an error."""
+    scores = grammar_scores([text for text in examples if text.pair.source != text.pair.target], _TRIED)
+    peak = _peak([score.f_half for score in scores])
+    clean = [(spelt, text) for spelt, text in documents if text.pair.source == text.pair.target]
+    surest = np.array([max((choice.confidence for choice in text.choices), default=0) for _, text in clean])
+    respelt = np.array([bool(_respelt(spelt, spelling)) for spelt, _ in clean], dtype=bool)
+    allowed = [bar for bar in _TRIED[peak:] if bar >= _LEAST_NORMAL]
+    normal = next((bar for bar in allowed if (respelt | (surest >= bar)).mean() <= fit.normal_false_alarms), 1.0)
+    low = next((bar for bar in allowed if bar >= normal and (surest >= bar).mean() <= fit.low_false_alarms), 1.0)
+    say(f"grammar: cross-validated F0.5 on the examples at high: {scores[peak].f_half:.3f}, {scores[peak]}")
+    say(f"documents at normal, both checks: {(respelt | (surest >= normal)).mean():.2%} of clean sentences changed")
+    return Thresholds(low=low, normal=normal, high=_TRIED[peak])
+
+
+def suspicion_bar(documents: Sequence[Text], check: str, share: float) -> float:
+    """The screen's log-odds that this share of the documents' sentences reach."""
+    column = ("spelling", "grammar").index(check)
+    rows = (reading.suspicion for text in documents for _, reading in text.readings)
+    peaks = [suspicion[1:, column].max() for suspicion in rows if suspicion is not None]
+    return round(float(np.quantile(peaks, 1 - share)), 2) if peaks else 0.0

@@ -1,0 +1,65 @@
+"""The steps that both checks take after the first pass: propose, triage, verify, rank."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import NamedTuple, Protocol
+
+from jiaodui.checkers.ranking import Features
+from jiaodui.checkers.reading import Reading
+from jiaodui.text.alignment import Change
+
+Rank = Callable[[Sequence[Features]], Sequence[float]]
+
+_WORTH_OFFERING = 0.02
+
+
+class Option(NamedTuple):
+    change: Change
+    question: Hashable
+    """Options with the same question are verified together."""
+    features: Features
+
+
+class Examiner(Protocol):
+    def propose(self, reading: Reading) -> list[Option]:
+        """By the first pass alone."""
+
+    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
+        """With a further pass for each of these questions; None is all of them."""
+
+
+class Choice(NamedTuple):
+    change: Change
+    confidence: float
+    alternatives: tuple[str, ...]
+
+
+def worth_asking(options: Sequence[Option], probabilities: Sequence[float], least: float) -> set[Hashable]:
+    return {option.question for option, chance in zip(options, probabilities, strict=True) if chance >= least}
+
+
+def choose(changes: Sequence[Change], probabilities: Sequence[float]) -> list[Choice]:
+    """The best change for each span, in order."""
+    by_span: dict[tuple[int, int], list[tuple[float, Change]]] = {}
+    for probability, change in sorted(zip(probabilities, changes, strict=True), reverse=True):
+        by_span.setdefault(change[:2], []).append((probability, change))
+    return [
+        Choice(best, confidence, tuple(dict.fromkeys(c.new for p, c in others if p >= _WORTH_OFFERING and c != best)))
+        for _, ((confidence, best), *others) in sorted(by_span.items())
+    ]
+
+
+class Cascade(NamedTuple):
+    examiner: Examiner
+    triage: Rank | None
+    worth: float
+    rank: Rank
+
+    def choices(self, reading: Reading) -> list[Choice]:
+        questions = None
+        if self.triage:
+            proposed = self.examiner.propose(reading)
+            questions = worth_asking(proposed, self.triage([option.features for option in proposed]), self.worth)
+            if not questions:
+                return []
+        options = self.examiner.verify(reading, questions)
+        return choose([option.change for option in options], self.rank([option.features for option in options]))

@@ -1,0 +1,117 @@
+"""The grammar check's options. Verifying one takes a pass over the changed text, with new words masked."""
+
+from collections.abc import Collection, Hashable
+from itertools import product
+
+import numpy as np
+
+from jiaodui.checkers.cascade import Option
+from jiaodui.checkers.first_pass import Tagging
+from jiaodui.checkers.grammar.features import proposal_features, rewrite_key, wording_features
+from jiaodui.checkers.grammar.proposals import BLANK, Proposal, Proposer
+from jiaodui.checkers.grammar.tags import Action, Gap
+from jiaodui.checkers.ranking import Features
+from jiaodui.checkers.reading import Reading
+from jiaodui.checkers.spelling.distributions import entropy, log_softmax
+from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.runtime.folder import Verification
+from jiaodui.runtime.session import Floats, Model
+
+_SHORTLIST = 8
+_NOT_FILLED = {"fill": 0.0, "fill_lead": 0.0, "fill_entropy": 0.0, "fill_over_old": 0.0}
+
+
+class GrammarExaminer:
+    def __init__(self, model: Model, usage: Usage, settings: Verification) -> None:
+        assert model.network.tagger
+        self._model, self._tagger, self._usage, self._settings = model, model.network.tagger, usage, settings
+
+    def propose(self, reading: Reading) -> list[Option]:
+        return [self._option(reading, proposal, proposal.change.new, {}) for proposal in self._proposals(reading)]
+
+    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
+        passes: dict[tuple[int, ...], tuple[Floats, Tagging]] = {}
+        options: dict[tuple[int, int, str], Option] = {}
+        for proposal in self._proposals(reading):
+            if questions is None or proposal.change in questions:
+                for new, evidence in self._verified(reading, proposal, passes).items():
+                    option = self._option(reading, proposal, new, evidence)
+                    options.setdefault(option.change, option)
+        return [*options.values()]
+
+    def _proposals(self, reading: Reading) -> list[Proposal]:
+        assert reading.tagging
+        vocabulary, least = self._model.vocabulary, self._settings.doubt
+        return Proposer(reading.sentence, reading.tokens, reading.tagging, vocabulary, least).proposals(self._tagger)
+
+    def _option(self, reading: Reading, proposal: Proposal, new: str, evidence: Features) -> Option:
+        change = proposal.change._replace(new=new)
+        features = proposal_features(reading, proposal) | wording_features(reading.sentence, change, self._usage)
+        return Option(change, proposal.change, features | evidence)
+
+    def _verified(
+        self, reading: Reading, proposal: Proposal, passes: dict[tuple[int, ...], tuple[Floats, Tagging]]
+    ) -> dict[str, Features]:
+        """The evidence for each text that may take the span's place."""
+        vocabulary, (start, end, new) = self._model.vocabulary, proposal.change
+        filling = proposal.way != "swap" and bool(new) and all(c == BLANK or vocabulary.is_correctable(c) for c in new)
+        middle = [vocabulary.mask if filling else vocabulary.ids.get(char, vocabulary.unknown) for char in new]
+        ids = list(reading.tokens.ids)
+        for token, _, _, rivals, _ in reading.doubts:
+            # A plain slip nearby would mislead the model.
+            column, evidence = next(iter(rivals.items()))
+            if evidence["first"] > np.log(0.8) and not proposal.first - 1 <= token <= proposal.last:
+                ids[token] = int(vocabulary.outputs[column])
+        window, first = vocabulary.window(ids, proposal.first, proposal.last, middle, self._settings.reach)
+        last = first + len(middle)
+        if (key := tuple(window)) not in passes:
+            logits = self._model.run(window, range(first, last) if filling else [])
+            assert logits.tags is not None
+            passes[key] = log_softmax(logits.characters), Tagging.of(logits.tags, self._tagger)
+        filled, tagging = passes[key]
+        left = _trouble_left(tagging, first, last, masked=filling)
+        if not filling:
+            return {new: left | _NOT_FILLED}
+        fills = self._fills(reading.sentence[start:end], new, filled)
+        return {text: left | evidence for text, evidence in fills.items()}
+
+    def _fills(self, old: str, wanted: str, filled: Floats) -> dict[str, Features]:
+        vocabulary, usage = self._model.vocabulary, self._usage
+
+        def score(text: str) -> float:
+            return float(sum(row[vocabulary.columns[char]] for row, char in zip(filled, text, strict=True)))
+
+        texts = [wanted]
+        if BLANK in wanted:
+            offered = np.where(vocabulary.standard, filled, -np.inf)
+            columns = np.argsort(-offered, axis=1, kind="stable")[:, :_SHORTLIST]
+            chars = [[vocabulary.output_tokens[c] for c in row if vocabulary.standard[c]] for row in columns]
+            texts = [text for text in map("".join, product(*chars)) if text != old]
+            # Masks are filled each on its own, so two likely characters may still make no word.
+            usual = (text for text, count in zip(texts, usage.runs.logs(texts), strict=True) if count > 2 * len(text))
+            texts = sorted(usual, key=lambda text: -score(text) - usage.rewrites.logs([rewrite_key(old, text)])[0])
+        best = float(filled.max(axis=1).sum())
+        return {
+            text: {
+                "fill": score(text),
+                "fill_lead": score(text) - best,
+                "fill_entropy": sum(map(entropy, filled)),
+                "fill_over_old": score(text) - score(old) if len(old) == len(text) else 0.0,
+            }
+            for text in texts[: self._settings.candidates]
+        }
+
+
+def _trouble_left(tagging: Tagging, first: int, last: int, *, masked: bool) -> Features:
+    """What the tagger still finds once the change is made. It was never taught a tag for [MASK]."""
+    trouble = tagging.trouble
+    if masked:
+        trouble[first:last] = 0
+    undone = 1 - tagging.gaps[last, Gap.NOTHING] if first == last else 1 - tagging.actions[first:last, Action.KEEP].min()
+    evidence = {
+        "left_undone": 0 if masked else undone,
+        "left_beside": trouble[first - 1 : last + 1].max(),
+        "left_near": trouble[max(0, first - 4) : last + 4].sum(),
+        "left_anywhere": trouble.max(),
+    }
+    return {name: float(np.log(value + 1e-4)) for name, value in evidence.items()}

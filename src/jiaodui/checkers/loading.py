@@ -1,0 +1,71 @@
+"""From model folders to the checker that runs them."""
+
+import warnings
+from collections.abc import Collection, Sequence
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from jiaodui.checkers.lexicon import Lexicon
+from jiaodui.checkers.ranked import RankedChecker
+from jiaodui.checkers.spelling.plain import PlainChecker
+from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.errors import JiaoduiError, needs_extra
+from jiaodui.runtime.devices import choose_device
+from jiaodui.runtime.folder import ModelFolder, kind_of
+from jiaodui.runtime.session import Model
+from jiaodui.text.edit import Edit
+from jiaodui.text.language import Language
+
+_OTHER_KINDS = "jiaodui.checkers"
+"""Entry points named after a folder's kind. Each takes the folders, the checks and the device."""
+
+
+class SentenceChecker(Protocol):
+    longest: int
+    simplified_only: bool
+
+    def check(self, sentence: str, language: Language) -> list[Edit]:
+        """The edits of the highest sensitivity. They may overlap."""
+
+    def accepts(self, edit: Edit, sensitivity: str) -> bool: ...
+
+
+class Loaded(NamedTuple):
+    checker: SentenceChecker | None
+    """None if no check was asked for."""
+    lexicon: Lexicon
+
+
+def load_checker(paths: Sequence[Path], checks: Collection[str] | None, device: str, *, fast: bool) -> Loaded:
+    """`checks` is None for every check that the model has."""
+    kind, *others = dict.fromkeys(map(kind_of, paths))
+    if others or (kind == "plome" and len(paths) > 1):
+        raise JiaoduiError("only encoder-decoder models form an ensemble; give one model folder")
+    if kind != "plome":
+        return Loaded(_of_another_kind(kind, paths, checks, device), Lexicon(Usage.empty()))
+    folder = ModelFolder(paths[0])
+    usage, rankers = Usage.read(folder), folder.manifest.rankers
+    checks = {"spelling", *rankers} if checks is None else checks
+    if "grammar" in checks and "grammar" not in rankers:
+        if "spelling" not in checks:
+            raise JiaoduiError("this model has no grammar check")
+        warnings.warn("this model has no grammar check; checking spelling only", stacklevel=3)
+    if not checks:
+        return Loaded(None, Lexicon(usage))
+    model = Model(folder, choose_device(device))
+    checker = RankedChecker(folder, model, usage, checks, fast=fast) if rankers else PlainChecker(model)
+    return Loaded(checker, Lexicon(usage))
+
+
+def _of_another_kind(
+    kind: str, paths: Sequence[Path], checks: Collection[str] | None, device: str
+) -> SentenceChecker | None:
+    entry = next(iter(entry_points(group=_OTHER_KINDS, name=kind)), None)
+    if entry is None:
+        raise JiaoduiError(f"{paths[0]}: a model of the unknown kind {kind!r}; upgrade to open it")
+    if checks is not None and not checks:
+        return None
+    with needs_extra("train", f"a model of the kind {kind}"):
+        checker: SentenceChecker = entry.load()(paths, checks or ("spelling", "grammar"), device)
+    return checker

@@ -1,0 +1,66 @@
+"""Spelling and grammar by a model with rankers, on one shared pass through its encoder."""
+
+import math
+from collections.abc import Collection
+
+from jiaodui.checkers.cascade import Cascade, Choice, Examiner
+from jiaodui.checkers.first_pass import Focus
+from jiaodui.checkers.grammar.examiner import GrammarExaminer
+from jiaodui.checkers.grammar.reasons import grammar_edit
+from jiaodui.checkers.ranking import StoredRanker
+from jiaodui.checkers.reading import read
+from jiaodui.checkers.spelling.examiner import SpellingExaminer
+from jiaodui.checkers.spelling.reasons import explain
+from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.runtime.folder import RANKER_FILES, ModelFolder
+from jiaodui.runtime.session import Model
+from jiaodui.text.edit import Edit
+from jiaodui.text.language import Language
+
+LONGEST_SENTENCE = 126
+_FAST_DOUBT = 0.3
+"""For a model without a screen, whose only way to go faster is to verify less."""
+
+
+class RankedChecker:
+    def __init__(self, folder: ModelFolder, model: Model, usage: Usage, checks: Collection[str], *, fast: bool) -> None:
+        self._model, self._usage, self._records = model, usage, folder.manifest.rankers
+        self.simplified_only = model.network.outputs == "simplified"
+        self.longest = min(model.longest, LONGEST_SENTENCE)
+        settings = self._records["spelling"].verification
+        self._doubt = _FAST_DOUBT if fast and not model.network.screen else settings.doubt
+        self._focus = Focus(settings.suspicion)
+        if fast and model.network.screen:
+            bars = {check: record.suspicion_when_fast for check, record in self._records.items() if check in checks}
+            self._focus = Focus(bars.get("spelling", math.inf), bars.get("grammar", math.inf), narrow=True)
+        self._cascades = {}
+        for check in filter(checks.__contains__, self._records):
+            record, (ranker, triage) = self._records[check], RANKER_FILES[check]
+            kind = SpellingExaminer if check == "spelling" else GrammarExaminer
+            examiner: Examiner = kind(model, usage, record.verification)
+            self._cascades[check] = Cascade(
+                examiner,
+                StoredRanker(folder.path / triage, record.triage.features) if record.triage else None,
+                (record.triage.worth_when_fast if fast else record.triage.worth) if record.triage else 0,
+                StoredRanker(folder.path / ranker, record.features),
+            )
+
+    def accepts(self, edit: Edit, sensitivity: str) -> bool:
+        thresholds = self._records["spelling" if edit.kind == "spelling" else "grammar"].thresholds
+        return edit.confidence >= thresholds.required(sensitivity, edit.original, edit.replacement)
+
+    def check(self, sentence: str, language: Language) -> list[Edit]:
+        reading = read(self._model, sentence, self._usage, self._doubt, self._focus)
+        if reading is None:
+            return []
+        return [
+            (self._spelling_edit if check == "spelling" else grammar_edit)(sentence, choice, language)
+            for check, cascade in self._cascades.items()
+            for choice in cascade.choices(reading)
+            if choice.confidence >= self._records[check].thresholds.high
+        ]
+
+    def _spelling_edit(self, sentence: str, choice: Choice, language: Language) -> Edit:
+        (start, end, meant), glyphs = choice.change, self._model.vocabulary.glyphs
+        reason = explain(glyphs[sentence[start]], glyphs[meant], language)
+        return Edit(start, end, sentence[start], meant, "spelling", choice.confidence, choice.alternatives, reason)

@@ -1,0 +1,35 @@
+"""The spelling check's options, described for its rankers."""
+
+from collections.abc import Collection, Hashable, Sequence
+
+from jiaodui.checkers.cascade import Option
+from jiaodui.checkers.reading import Reading
+from jiaodui.checkers.spelling.evidence import Candidate, Partners, find_partners, unverified, verified
+from jiaodui.checkers.spelling.features import describe
+from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.runtime.folder import Verification
+from jiaodui.runtime.session import Model
+from jiaodui.text.alignment import Change
+
+
+class SpellingExaminer:
+    def __init__(self, model: Model, usage: Usage, settings: Verification) -> None:
+        self._model, self._usage, self._settings = model, usage, settings
+
+    def propose(self, reading: Reading) -> list[Option]:
+        sentence, vocabulary, least = reading.sentence, self._model.vocabulary, self._settings.doubt
+        return self._options(sentence, unverified(sentence, reading.doubts, self._partners(reading), vocabulary, least))
+
+    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
+        sentence, partners = reading.sentence, self._partners(reading)
+        doubts = [doubt for doubt in reading.doubts if questions is None or doubt.place in questions]
+        return self._options(sentence, verified(self._model, sentence, reading.tokens, doubts, partners, self._settings))
+
+    def _partners(self, reading: Reading) -> Partners:
+        return find_partners(reading.doubts, self._model.vocabulary, self._usage.words, self._settings.partner)
+
+    def _options(self, sentence: str, candidates: Sequence[Candidate]) -> list[Option]:
+        rows = describe(sentence, candidates, self._model.vocabulary, self._usage)
+        return [
+            Option(Change(c.offset, c.offset + 1, c.char), c.offset, row) for c, row in zip(candidates, rows, strict=True)
+        ]

@@ -1,0 +1,3 @@
+"""The three particles that are all read "de"."""
+
+PARTICLES = frozenset("的地得")

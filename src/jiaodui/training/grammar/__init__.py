@@ -1,0 +1,1 @@
+"""What the grammar check learns from: tags for real pairs, and made-up slips."""

@@ -1,0 +1,140 @@
+"""Makes the slips of a native writer in clean text, and repeats those of learners."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+import rjieba
+
+from jiaodui.scoring.pairs import Pair
+from jiaodui.text.alignment import Change, align
+from jiaodui.text.edit import splice
+from jiaodui.text.script import has_han
+
+Word = tuple[str, int, int]
+"""Its text, start and end."""
+
+_WRONG_MARKS = {"，": "。、", "。": "，？", "？": "。", "、": "，。", "：": "，。"}
+_MARK = re.compile(f"[{''.join(_WRONG_MARKS)}]")
+_WORD_SENTENCES = 40_000
+_LONGEST_EXAMPLE = 42
+
+
+class Slipper:
+    def __init__(self, clean: Sequence[str], real: Iterable[Pair]) -> None:
+        counts = Counter(word for line in clean[:_WORD_SENTENCES] for word in rjieba.cut(line, False) if has_han(word))
+        self._little_words = [(word, count) for word, count in counts.most_common(150) if len(word) == 1]
+        self._longer: dict[str, Counter[str]] = defaultdict(Counter)
+        for word, count in counts.items():
+            if len(word) in (2, 3) and count > 1:
+                self._longer[word[:-1]][word] = self._longer[word[1:]][word] = count
+        self._written_for: dict[str, Counter[str]] = defaultdict(Counter)
+        self._added_between: dict[str, Counter[str]] = defaultdict(Counter)
+        for source, target in real:
+            for start, end, new in align(source, target):
+                if new:
+                    self._written_for[new][source[start:end]] += 1
+                elif start:
+                    self._added_between[source[start - 1] + source[end : end + 1]][source[start:end]] += 1
+        self._counts = counts
+        self._ways: dict[Callable[[str, list[Word], Random], Change | None], float] = {
+            self._doubled: 0.11,
+            self._dropped_character: 0.17,
+            self._swapped_characters: 0.09,
+            self._swapped_words: 0.04,
+            self._stray_word: 0.07,
+            self._grown_word: 0.09,
+            self._punctuation: 0.13,
+            self._learners_word: 0.2,
+            self._learners_addition: 0.1,
+        }
+
+    def slip(self, text: str, mean: float, random: Random) -> Pair:
+        """`text` with `mean` slips on average, beside `text` itself."""
+        changes: list[Change] = []
+        words = [word for word in rjieba.tokenize(text, hmm=False) if has_han(word[0])]
+        for _ in range(sum(random.random() < mean / 3 for _ in range(3)) if len(words) > 2 else 0):
+            change = random.choices([*self._ways], [*self._ways.values()])[0](text, words, random)
+            if change and all(change.start > other.end + 3 or change.end < other.start - 3 for other in changes):
+                changes.append(change)
+        return Pair(splice(text, sorted(changes)), text)
+
+    def _doubled(self, text: str, words: list[Word], random: Random) -> Change | None:
+        word, start, end = random.choice(words)
+        if random.random() < 0.35:
+            return Change(end, end, word)
+        place = random.randrange(start, end)
+        return Change(place, place, text[place])
+
+    def _dropped_character(self, text: str, words: list[Word], random: Random) -> Change | None:
+        _, start, end = random.choices(words, [len(word) ** 2 for word, _, _ in words])[0]
+        place = random.randrange(start, end)
+        return Change(place, place + 1, "")
+
+    def _swapped_characters(self, text: str, words: list[Word], random: Random) -> Change | None:
+        _, start, end = random.choices(words, [len(word) - 0.8 for word, _, _ in words])[0]
+        place = random.randrange(start, max(start + 1, end - 1))
+        swapped = text[place : place + 2][::-1]
+        return Change(place, place + 2, swapped) if len(swapped) == 2 and all(map(has_han, swapped)) else None
+
+    def _swapped_words(self, text: str, words: list[Word], random: Random) -> Change | None:
+        place = random.randrange(len(words) - 1)
+        (first, start, middle), (second, begins, end) = words[place : place + 2]
+        return Change(start, end, second + first) if middle == begins else None
+
+    def _stray_word(self, text: str, words: list[Word], random: Random) -> Change | None:
+        if not self._little_words:
+            return None
+        end = random.choice(words)[2]
+        stray, _ = random.choices(self._little_words, [count**0.8 for _, count in self._little_words])[0]
+        return Change(end, end, stray)
+
+    def _grown_word(self, text: str, words: list[Word], random: Random) -> Change | None:
+        """A leftover of rewording, which makes a word with its neighbour: 赔偿责任人 for 赔偿责任."""
+        word, start, end = random.choice(words)
+        if random.random() < 0.5:
+            start = random.choice([start, end - 1])
+            word, end = text[start], start + 1
+        longer = self._longer.get(word)
+        return Change(start, end, random.choices([*longer], [*longer.values()])[0]) if longer else None
+
+    def _punctuation(self, text: str, words: list[Word], random: Random) -> Change | None:
+        marks, draw = [match.start() for match in _MARK.finditer(text)], random.random()
+        if draw < 0.15 or not marks:
+            end = random.choice(words)[2]
+            return Change(end, end, random.choice("，，。、"))
+        place = random.choices(marks, [6 if text[place] == "？" else 1 for place in marks])[0]
+        if draw < 0.35:
+            return Change(place, place, random.choice([text[place], "，", "。"]))
+        # Headings and list items end without a stop, so a missing last mark is no error.
+        if draw < 0.65 and place < len(text) - 1:
+            return Change(place, place + 1, "")
+        return Change(place, place + 1, random.choice(_WRONG_MARKS[text[place]]))
+
+    def _learners_word(self, text: str, words: list[Word], random: Random) -> Change | None:
+        options = [
+            (Change(start, end, written), count / (self._counts[word] + 100) ** 0.8)
+            for word, start, end in words
+            for written, count in self._written_for.get(word, {}).items()
+        ]
+        return _draw(options, random)
+
+    def _learners_addition(self, text: str, words: list[Word], random: Random) -> Change | None:
+        options = [
+            (Change(end, end, added), float(count))
+            for _, _, end in words
+            for added, count in self._added_between.get(text[end - 1 : end + 1], {}).items()
+        ]
+        return _draw(options, random)
+
+
+def slip_examples(clean: Sequence[Pair], count: int, random: Random) -> list[Pair]:
+    """Short sentences, most with one slip of a native writer."""
+    sentences = [pair.target for pair in clean if len(pair.target) <= _LONGEST_EXAMPLE]
+    slipper = Slipper(sentences, [])
+    return [slipper.slip(text, 1.1, random) for text in random.sample(sentences, min(count, len(sentences)))]
+
+
+def _draw(options: list[tuple[Change, float]], random: Random) -> Change | None:
+    return random.choices([change for change, _ in options], [weight for _, weight in options])[0] if options else None
