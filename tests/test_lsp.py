@@ -1,10 +1,10 @@
 import asyncio
 import sys
 
+from jiaodui.checkers.spelling.checker import SpellingChecker
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-from jiaodui.checkers.spelling.checker import SpellingChecker
 from jiaodui.lsp.workspace import Workspace
 from jiaodui.settings import Settings
 

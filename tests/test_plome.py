@@ -10,7 +10,7 @@ from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.int8 import Int8Linear
 from jiaodui.training.plome.batches import collate
-from jiaodui.training.plome.examples import Example, cut_window
+from jiaodui.training.plome.examples import Example, choose_window
 from jiaodui.training.plome.masking import ConfusionMasker, pack
 from jiaodui.training.plome.typist import Typist
 
@@ -87,7 +87,7 @@ def test_packing_fills_510_characters_and_loses_none():
 
 def test_a_window_holds_its_error():
     pair = Pair("一二三，" * 20 + "错" + "四五六。" * 20, "一二三，" * 20 + "对" + "四五六。" * 20)
-    windows = [cut_window(pair, 80, 20, Random(seed)) for seed in range(50)]
+    windows = [Pair(*(side[choose_window(pair.target, 80, 20, Random(seed))] for side in pair)) for seed in range(50)]
     assert all(len(window.source) <= 20 and len(window.errors) == 1 for window in windows)
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from jiaodui import JiaoduiError, Proofreader
 from jiaodui.checkers.glossary_file import parse_glossary
+from jiaodui.checkers.grammar.proposals import MARKS
 from jiaodui.compat import MacBertCorrector
 from jiaodui.text.script import is_all_han
 
@@ -24,7 +25,7 @@ def test_the_designs_example(proofreader):
 
 def test_reported_faults(shared):
     with (shared / "cases/reported-faults.tsv").open(encoding="utf-8") as file:
-        cases = [case for case in csv.DictReader(file, delimiter="\t") if case["needs"] != "grammar"]
+        cases = list(csv.DictReader(file, delimiter="\t"))
     glossaries = {case["glossary"] for case in cases}
     readers = {text: Proofreader(glossary=parse_glossary(text.split(";"), "")) for text in glossaries}
     results = [(case, readers[case["glossary"]].check(case["input"]).corrected) for case in cases]
@@ -51,7 +52,9 @@ def test_the_promises_about_edits(with_glossary, pieces):
     report = with_glossary.check(text)
     assert all(text[e.start : e.end] == e.original != e.replacement for e in report.edits)
     assert all(a.end <= b.start for a, b in pairwise(report.edits))
-    assert all(is_all_han(e.original + e.replacement) and 0 <= e.confidence <= 1 for e in report.edits)
+    assert all(
+        is_all_han("字" + (e.original + e.replacement).strip(MARKS)) and 0 <= e.confidence <= 1 for e in report.edits
+    )
     for edit in reversed(report.edits):
         text = text[: edit.start] + edit.replacement + text[edit.end :]
     assert report.corrected == text
@@ -104,7 +107,7 @@ def test_a_repeated_typo_of_a_dictionary_word_is_still_reported(proofreader):
 
 @pytest.mark.parametrize(
     "keywords",
-    [{"sensitivity": "max"}, {"checks": ["style"]}, {"checks": ["grammar"]}, {"language": "fr"}, {"model": "nowhere"}],
+    [{"sensitivity": "max"}, {"checks": ["style"]}, {"device": "tpu"}, {"language": "fr"}, {"model": "nowhere"}],
 )
 def test_bad_arguments_are_refused(keywords):
     with pytest.raises(JiaoduiError):

@@ -1,4 +1,5 @@
 import hashlib
+import io
 import json
 import os
 import shutil
@@ -12,9 +13,11 @@ import pytest
 import torch
 
 from jiaodui import JiaoduiError, Proofreader
-from jiaodui.runtime.build import built_model
+from jiaodui.runtime import session, workers
+from jiaodui.runtime.build import built_parts
+from jiaodui.runtime.devices import open_session
 from jiaodui.runtime.folder import GRAPH, SHIPPED, ModelFolder
-from jiaodui.runtime.session import SpellingModel, open_session
+from jiaodui.runtime.session import Model
 from jiaodui.runtime.weights import inference_weights
 from jiaodui.training.plome.storage import load_model
 
@@ -30,9 +33,9 @@ def assert_matches_pytorch(path):
     inputs = inference_weights(folder) | {"ids": np.array(ids), "asked": np.array(asked)}
     graph = open_session(path / GRAPH)
     unquantised = graph.run(["characters", "pronunciations"], {i.name: inputs[i.name] for i in graph.get_inputs()})
-    for ours, theirs in zip(unquantised, exact, strict=True):
+    for ours, theirs in zip(unquantised, exact[:2], strict=True):
         np.testing.assert_allclose(ours, theirs, atol=0.01)
-    for ours, theirs in zip(SpellingModel(folder).run(ids, asked), exact, strict=True):
+    for ours, theirs in zip(Model(folder).run(ids, asked)[:2], exact[:2], strict=True):
         assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.96
         assert (ours.argmax(1) == theirs.numpy().argmax(1)).mean() > 0.9
 
@@ -44,6 +47,34 @@ def test_onnx_matches_pytorch(own_cache, request, model):
 
 def test_the_shipped_model_matches_pytorch():
     assert_matches_pytorch(SHIPPED)
+
+
+def test_the_half_precision_build_for_gpus_matches_pytorch(own_cache, delta_model, monkeypatch):
+    monkeypatch.setattr(session, "open_session", lambda part, device: open_session(part))
+    folder = ModelFolder(delta_model)
+    ids = folder.vocabulary.encode(TEXT).ids
+    with torch.no_grad():
+        exact = load_model(folder).eval()(torch.tensor(ids), None, torch.arange(5))
+    np.testing.assert_allclose(Model(folder, "cuda").run(ids, range(5)).characters, exact.characters, atol=0.05)
+
+
+def test_threads_can_be_limited(monkeypatch):
+    monkeypatch.setenv("JIAODUI_THREADS", "1")
+    assert workers.usable_cores.__wrapped__() == 1
+    monkeypatch.setenv("JIAODUI_THREADS", "none")
+    with pytest.raises(JiaoduiError, match="JIAODUI_THREADS"):
+        workers.usable_cores.__wrapped__()
+
+
+def test_threads_respect_a_containers_quota(monkeypatch):
+    real_open, real_exists, quota = open, os.path.exists, "/sys/fs/cgroup/cpu.max"
+    monkeypatch.delenv("JIAODUI_THREADS", raising=False)
+    monkeypatch.setattr(os.path, "exists", lambda path: path == quota or real_exists(path))
+    monkeypatch.setattr(
+        "builtins.open",
+        lambda path, *a, **k: io.StringIO("50000 100000") if path == quota else real_open(path, *a, **k),
+    )
+    assert workers.usable_cores.__wrapped__() == 1
 
 
 def start_check(model, **environment):
@@ -67,11 +98,11 @@ def test_a_killed_build_and_a_damaged_cache_are_mended(own_cache, delta_model):
     assert any("building" in line for line in process.stderr)
     process.kill()
     finish(process)
-    built = built_model(ModelFolder(delta_model))
+    [built] = built_parts(ModelFolder(delta_model))
     sound = built.read_bytes()
     built.write_bytes(sound[:1000] + b"damage" + sound[1006:])
     (built.parent / "draft").write_bytes(b"half")
-    assert built_model(ModelFolder(delta_model)).read_bytes() == sound
+    assert built_parts(ModelFolder(delta_model))[0].read_bytes() == sound
     assert list(built.parent.iterdir()) == [built]
 
 
@@ -135,7 +166,7 @@ def test_the_base_may_come_from_a_folder_if_it_is_the_right_one(own_cache, hub_m
     ("name", "content", "cause"),
     [
         ("weights.safetensors", "x", "damaged"),
-        ("model.json", '{"format": 2}', "newer"),
+        ("model.json", '{"format": 99}', "newer"),
         ("model.json", "[", "manifest"),
     ],
 )

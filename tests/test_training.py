@@ -1,18 +1,25 @@
 import json
+import re
 import shutil
+import socket
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 import torch
 from conftest import ROOT
+from safetensors.torch import load_file
 
 from jiaodui import JiaoduiError, Proofreader
+from jiaodui.runtime.devices import open_session
 from jiaodui.runtime.folder import Network
-from jiaodui.runtime.session import open_session
+from jiaodui.runtime.session import Model
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.loop import Evaluation, Trainer
 from jiaodui.training.ranker.learners import Ranker
 from jiaodui.training.recipe import Schedule, read_recipe
+from jiaodui.training.run import train
 from jiaodui.training.sources import HeldOut
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -35,17 +42,15 @@ def test_the_papers_model_learns_and_loads_as_a_folder(paper_model):
     assert (paper_model / "work/curves.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_ranker_is_fitted_and_bound_to_its_encoder(toy, delta_model):
-    sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents")}
-    recipe = toy.write("ranked", kind="spelling-ranker", start=delta_model, corpus=[{"path": "train.tsv"}], **sources)
-    folder = toy.train(recipe)
+def test_a_ranker_is_fitted_and_bound_to_its_encoder(toy, ranked_model, tmp_path, monkeypatch):
+    folder = shutil.copytree(ranked_model, tmp_path / "ranked")
     report = Proofreader(model=folder).check("祝你身体建康！明天天气很好。")
     assert report.corrected == "祝你身体健康！明天天气很好。"
 
     first = json.loads((folder / "model.json").read_text())
-    [evidence] = (folder / "work").glob("evidence-*")
-    evidence.write_bytes(evidence.read_bytes()[:-5000])
-    assert json.loads((toy.train(recipe) / "model.json").read_text()) == first
+    monkeypatch.setattr(Model, "_logits", lambda *_: pytest.fail("a second fit ran the encoder"))
+    train(ranked_model.with_suffix(".toml"), toy.folder, folder)
+    assert json.loads((folder / "model.json").read_text()) == first
 
     first["spelling_ranker"]["encoder"] = "0" * 64
     (folder / "model.json").write_text(json.dumps(first))
@@ -100,6 +105,45 @@ def test_accumulating_equals_one_batch(toy, tmp_path):
     torch.testing.assert_close(whole["character_bias"], split["character_bias"], atol=1e-4, rtol=0)
 
 
+def test_two_processes_under_accelerate_match_one(toy):
+    keys = {
+        "dropout": 0,
+        "network": {"variant": "bert"},
+        "schedule": {"steps": 4, "batch_size": 6, "learning_rate": 0.001},
+    }
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launch = [
+        sys.executable,
+        "-m",
+        "accelerate.commands.launch",
+        "--multi_gpu",
+        "--num_processes=2",
+        f"--main_process_port={port}",
+    ]
+    subprocess.run(
+        [*launch, "-m", "jiaodui", "train", toy.recipe("two", **keys), "--data", toy.folder], check=True, timeout=300
+    )
+    one, two = toy.train(toy.recipe("one", **keys)), toy.folder / "two"
+    logs = [
+        [json.loads(line)["loss"] for line in (run / "work/log.jsonl").read_text().splitlines()] for run in (one, two)
+    ]
+    assert logs[1] == pytest.approx(logs[0], rel=1e-4)
+    weights = [load_file(run / "weights.safetensors")["characters.weight"] for run in (one, two)]
+    torch.testing.assert_close(*weights, atol=1e-4, rtol=0)
+
+
+def test_several_runs_have_their_own_seeds_and_a_mean(cli, toy):
+    keys = {"kind": "seq2seq", "train": ["train.tsv"], "dev_sentences": 4, "schedule": {"steps": 1}}
+    network = {"architecture": "transformer", "width": 12, "feed_forward": 8, "encoder_layers": 1, "decoder_layers": 1}
+    figures = json.loads(
+        cli("train", toy.write("seeds", network=network, **keys), "--data", toy.folder, "--runs", 2).out
+    )
+    losses = [json.loads((toy.folder / f"seeds/run-{n}/work/log.jsonl").read_text())["dev_loss"] for n in (1, 2)]
+    assert figures["loss"]["mean"] == pytest.approx(sum(losses) / 2)
+    assert figures["loss"]["sd"] > 0
+
+
 def test_text_that_overlaps_held_out_text_is_removed():
     held, overlapping, other = "一二三四五六七八九十甲乙丙", "前一二三四五六七八九十甲乙后", "一二三四五六七八九十"
     assert HeldOut([Pair(held, held)]).remove_from([Pair(t, t) for t in (overlapping, other)]) == [Pair(other, other)]
@@ -117,8 +161,8 @@ def test_the_papers_recipes_have_its_settings_and_none_of_our_additions():
 
 def test_the_shipped_recipes_learn_only_from_allowed_data():
     for path in (ROOT / "recipes/shipped").glob("*.toml"):
-        sources = {key: value for key, value in read_recipe(path) if isinstance(value, list) and key != "documents"}
-        names = [source.path.name for listed in sources.values() for source in listed]
+        names = re.findall(r'path = "(.*?)"', re.sub("(?m)^documents = .*", "", path.read_text(encoding="utf-8")))
+        assert read_recipe(path).output.parts[0] == "runs"
         assert names
         assert not [name for name in names if any(mark in name for mark in ("test", "cctc", "cged", "ecspell"))]
 

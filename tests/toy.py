@@ -94,6 +94,17 @@ def delta_model(toy):
     return toy.train(toy.recipe("delta", start=pretrained, train=train, **ours, **more))
 
 
+@pytest.fixture(scope="session")
+def ranked_model(toy, delta_model):
+    sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents")}
+    recipe = toy.write(
+        "ranked", kind="spelling-ranker", start=delta_model, corpus=[{"path": "train.tsv"}], trees=40, **sources
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JIAODUI_CACHE", str(toy.folder / "cache"))
+        return toy.train(recipe)
+
+
 @pytest.fixture
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("JIAODUI_CACHE", str(tmp_path / "cache"))

@@ -114,12 +114,56 @@ def train(
     recipe: Annotated[Path, Argument(help="A recipe file; see recipes/.")],
     data: Annotated[Path, Option(help="The folder that the recipe's data paths start from.")] = Path(),
     output: Annotated[Path | None, Option("--output", "-o", help="Instead of the recipe's output.")] = None,
+    runs: Annotated[int, Option(min=1, help="Train this many seeds, and average their development figures.")] = 1,
 ) -> None:
     """Train a model into a folder that --model loads. Run it again to resume."""
     with needs_extra("train"):
         from jiaodui.training.run import train as run_recipe
 
-        run_recipe(recipe, data, output)
+        run_recipe(recipe, data, output, runs)
+
+
+@app.command()
+def adapt(
+    texts: Annotated[list[Path], Argument(help="Your field's correct text, or TSV files of corrected pairs.")],
+    output: Annotated[Path, Option("--output", "-o", help="The new model folder.")],
+    minutes: Annotated[float, Option(min=0.1, help="About how long to take, scoring included.")] = 20,
+    model: Annotated[Path | None, Option(help="Start from this model instead of the package's.")] = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Tune the model to your field, propose a glossary, and score it before and after."""
+    with needs_extra("train"):
+        from jiaodui.training.adapt.run import adapt as run_adapt
+
+        run_adapt(texts, output, minutes, model, encoding)
+
+
+@app.command()
+def batch(
+    source: Annotated[Path, Argument(metavar="IN", help="A text, JSON Lines or Parquet file, or a folder of them.")],
+    target: Annotated[Path, Argument(metavar="OUT", help="A folder; or a file, if IN is one.")],
+    field: Annotated[str, Option(help="The column or JSON key to correct.")] = "text",
+    edits_field: Annotated[str, Option(help="The column or JSON key to add.")] = "edits",
+    address: Annotated[str | None, Option(help="Of a Ray cluster's head, instead of running here.")] = None,
+    checks: o.Checks = None,
+    sensitivity: o.Sensitivity = None,
+    glossary: o.Glossary = None,
+    model: o.Model = None,
+    fast: o.Fast = None,
+    device: o.Device = None,
+    language: o.Language = None,
+    config: o.Config = None,
+    encoding: o.Encoding = None,
+) -> None:
+    """Correct a corpus with Ray, at low sensitivity unless told otherwise. Run it again to resume."""
+    given = dict(locals())
+    with needs_extra("ray"):
+        from jiaodui.batch.corpus import Columns
+        from jiaodui.batch.job import run_batch
+    from jiaodui.settings import load_settings
+
+    settings = o.overrule(load_settings(Path.cwd(), config)[0], given)
+    run_batch(source, target, Columns(field, edits_field), settings, address)
 
 
 @app.command()

@@ -16,7 +16,7 @@ _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[{}\[\]]')
 _STRING_PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 
 
-def _strings(line: str) -> Iterator[tuple[str, int, int]]:
+def string_values(line: str) -> Iterator[tuple[str, int, int]]:
     """Each string value's dotted path of keys, and its span inside the quotes."""
     keys: list[str] = []
     for token in _TOKEN.finditer(line):
@@ -54,7 +54,7 @@ def _records(lines: Iterator[str], fields: Sequence[str]) -> Iterator[tuple[str,
         except RecursionError:
             limits.require_depth(limits.NESTING + 1)
         strings = []
-        for path, start, end in _strings(line):
+        for path, start, end in string_values(line):
             matched = {field for field in fields if f"{path}.".startswith(f"{field}.")}
             unseen -= matched
             if matched or not fields:

@@ -54,7 +54,10 @@ def _leaves_markup_alone(source: str, change: Change) -> bool:
     _, start, end, new = change
     left, right = source[start - 1 : start], source[end : end + 1]
     old, new = left + source[start:end] + right, left + (new or "") + right
-    sides = (left, old[len(left) :][:1], new[len(left) :][:1]), (right, *(t.removesuffix(right)[-1:] for t in (old, new)))
+    sides = (
+        (left, old[len(left) :][:1], new[len(left) :][:1]),
+        (right, *(t.removesuffix(right)[-1:] for t in (old, new))),
+    )
     return all(sort_of(was) == sort_of(now) for sign, was, now in sides if sort_of(sign) == (True, False))
 
 

@@ -123,6 +123,8 @@ class Triage(Record):
 class RankerRecord(Record):
     encoder: str
     """The `encoder_hash` of the weights that it and its thresholds were fitted on."""
+    carried_from: str | None = None
+    """Set by `jiaodui adapt`, which moves the encoder only a little: the hash that it was really fitted on."""
     features: list[str]
     verification: Verification
     thresholds: Thresholds

@@ -22,7 +22,7 @@ _FAMILIAR = dict(zip("“”‘’—…,?!;()", "「」『』─⋯，？！；
 
 
 @lru_cache(maxsize=1 << 14)
-def _fold(char: str) -> str:
+def fold(char: str) -> str:
     """The one character that the model reads in place of this one."""
     if unicodedata.category(char) in ("Cc", "Cf", "Cs", "Mn"):
         return " "
@@ -81,7 +81,7 @@ class Vocabulary:
 
     def encode(self, text: str) -> Tokens:
         tokens = Tokens([self.cls], [-1])
-        for match in _PIECE.finditer("".join(map(_fold, text))):
+        for match in _PIECE.finditer("".join(map(fold, text))):
             if len(match[0]) == 1:
                 tokens.ids.append(self.ids.get(match[0], self.unknown))
                 tokens.offsets.append(match.start())

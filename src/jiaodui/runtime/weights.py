@@ -1,6 +1,6 @@
 """A model's weights as arrays under our names. BERT's own names appear only here."""
 
-from pathlib import Path
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +23,10 @@ _LAYER_PARTS = {
 }
 
 
-def read_bert(path: Path, layers: int) -> Weights:
+def renamed_bert(stored: Mapping[str, np.ndarray], layers: int) -> Weights:
     bert = {
         name.replace(".gamma", ".weight").replace(".beta", ".bias"): array.astype(np.float32, copy=False)
-        for name, array in load_file(path).items()
+        for name, array in stored.items()
     }
     weights = {
         "characters.weight": bert["bert.embeddings.word_embeddings.weight"],
@@ -53,7 +53,7 @@ def stored_weights(folder: ModelFolder) -> Weights:
     """The base model's weights, overlaid with those that the folder holds."""
     base, layers = folder.manifest.base, folder.manifest.shape.num_hidden_layers
     own = {name: array.astype(np.float32) for name, array in load_file(folder.path / WEIGHTS).items()}
-    return (read_bert(verified_weights(base), layers) if base else {}) | own
+    return (renamed_bert(load_file(verified_weights(base)), layers) if base else {}) | own
 
 
 def inference_weights(folder: ModelFolder) -> Weights:
@@ -66,13 +66,13 @@ def inference_weights(folder: ModelFolder) -> Weights:
     weights["character_head.weight"] = table[vocabulary.outputs]
     weights["character_head.bias"] = weights.pop("character_bias")[vocabulary.outputs]
     if network.variant == "plome":
-        table += _run_gru(weights, "phonic", vocabulary.letter_sequences())
-        table += _run_gru(weights, "shape", vocabulary.stroke_sequences())
+        table += run_gru(weights, "phonic", vocabulary.letter_sequences())
+        table += run_gru(weights, "shape", vocabulary.stroke_sequences())
     weights["table.weight"] = table
     return weights
 
 
-def _run_gru(weights: Weights, name: str, sequences: NDArray[np.int64]) -> NDArray[np.float32]:
+def run_gru(weights: Weights, name: str, sequences: NDArray[np.int64]) -> NDArray[np.float32]:
     """The last state of a `torch.nn.GRU` for each row of `sequences`; zeros for an empty row."""
     distinct, inverse = np.unique(sequences, axis=0, return_inverse=True)
     from_sign = weights[f"{name}.signs.weight"] @ weights[f"{name}.gru.weight_ih_l0"].T

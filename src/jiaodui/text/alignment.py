@@ -20,7 +20,15 @@ def differences(source: str, target: str) -> list[Change]:
         if (block.a, block.b) != (in_source, in_target):
             changes.append(Change(in_source, block.a, target[in_target : block.b]))
         in_source, in_target = block.a + block.size, block.b + block.size
-    return changes
+    limits = [*(change.start - 1 for change in changes[1:]), len(source)]
+    return [_slid_right(source, change, limit) for change, limit in zip(changes, limits, strict=False)]
+
+
+def _slid_right(source: str, change: Change, limit: int) -> Change:
+    start, end, new = change
+    while end < limit and (start == end or not new) and (new or source[start])[0] == source[end]:
+        start, end, new = start + 1, end + 1, new[1:] + new[:1]
+    return Change(start, end, new)
 
 
 def swap_point(old: str, new: str) -> int | None:

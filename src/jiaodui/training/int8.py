@@ -3,7 +3,9 @@
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+
+from jiaodui.training.encoder import Dense
 
 
 class _Int8Matrix:
@@ -42,3 +44,9 @@ class Int8Linear:
     def __call__(self, rows: Tensor) -> Tensor:
         product: Tensor = _Product.apply(rows, self)  # type: ignore[no-untyped-call]
         return product
+
+
+def multiply_in_int8(encoder: nn.Module) -> None:
+    for layer in encoder.modules():
+        if isinstance(layer, Dense) and not layer.weight.requires_grad:
+            layer.frozen_product = Int8Linear(layer.weight, layer.bias)

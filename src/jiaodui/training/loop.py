@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch import Tensor, nn
 
 from jiaodui.errors import JiaoduiError
@@ -19,7 +19,7 @@ from jiaodui.training.recipe import Schedule
 
 WORK = "work"
 """The subfolder of a run's output that the finished model does not need."""
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2
 
 
 class Evaluation(NamedTuple):
@@ -52,6 +52,7 @@ class _Progress:
     log: list[dict[str, float]] = field(default_factory=list)
     best_merit: float = -math.inf
     best_weights: dict[str, Tensor] = field(default_factory=dict)
+    best_figures: dict[str, float] = field(default_factory=dict)
 
 
 def rate_factor(step: int, steps: int, warmup: float) -> float:
@@ -69,13 +70,21 @@ class Trainer:
         by_epochs = math.ceil(schedule.epochs * len(task) / schedule.batch_size)
         self._steps = by_epochs if schedule.steps is None else schedule.steps
         bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
-        self._accelerator = Accelerator(mixed_precision="bf16" if bf16 else "no")
+        self._accelerator = Accelerator(
+            mixed_precision="bf16" if bf16 else "no",
+            # Launched as several processes without a GPU, accelerate joins them only if told to use the CPU.
+            cpu=not torch.cuda.is_available(),
+            # Drop-net leaves a different branch unused at each step.
+            kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
+        )
         self._model = self._accelerator.prepare(task.model)
-        self._optimizer = torch.optim.AdamW(task.parameter_groups(self._accelerator.device), fused=True)
+        groups = task.parameter_groups(self._accelerator.device)
+        self._optimizer = torch.optim.AdamW(groups, betas=schedule.betas, fused=True)
         self._peak_rates = [group["lr"] for group in self._optimizer.param_groups]
         self._progress = _Progress()
 
-    def run(self) -> None:
+    def run(self) -> dict[str, float]:
+        """Returns the figures of the checkpoint that it kept."""
         schedule, main = self._schedule, self._accelerator.is_main_process
         self._checkpoint.parent.mkdir(parents=True, exist_ok=True)
         if self._checkpoint.exists():
@@ -96,6 +105,7 @@ class Trainer:
             self._task.model.load_state_dict(progress.best_weights, strict=False)
             self._task.save(self._output)
         self._accelerator.wait_for_everyone()
+        return progress.best_figures
 
     def _take_step(self) -> float:
         accelerator, schedule, step = self._accelerator, self._schedule, self._progress.step
@@ -135,7 +145,7 @@ class Trainer:
             merit, figures = self._task.evaluate()
         progress = self._progress
         if merit >= progress.best_merit:
-            progress.best_merit, progress.best_weights = merit, self._trained_weights()
+            progress.best_merit, progress.best_weights, progress.best_figures = merit, self._trained_weights(), figures
         say(f"step {progress.step}: dev " + ", ".join(f"{name} {value:.4f}" for name, value in figures.items()))
         return {f"dev_{name}": value for name, value in figures.items()}
 

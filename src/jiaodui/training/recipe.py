@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     Field,
@@ -12,6 +12,7 @@ from pydantic import (
     PositiveInt,
     TypeAdapter,
     ValidationError,
+    model_validator,
 )
 
 from jiaodui.errors import JiaoduiError, describe_invalid
@@ -45,6 +46,7 @@ class Schedule(Record):
     steps: NonNegativeInt | None = None
     warmup: Share = 0.1
     weight_decay: NonNegativeFloat = 0.01
+    betas: tuple[Share, Share] = (0.9, 0.999)
     clip_norm: PositiveFloat = 1.0
     evaluate_every: PositiveInt = 1000
     checkpoint_every: PositiveInt = 100
@@ -81,6 +83,7 @@ class PlomeRecipe(Recipe):
     pronunciation_weight: NonNegativeFloat = 1
     gru_rate: NonNegativeFloat = 1
     int8: bool = False
+    well_read_typist: bool = False
 
 
 class CascadeFit(Record):
@@ -117,12 +120,66 @@ class RankerRecipe(Recipe, CascadeFit):
     grammar: GrammarFit | None = None
 
 
-_ANY_RECIPE: TypeAdapter[PlomeRecipe | RankerRecipe] = TypeAdapter(
-    Annotated[PlomeRecipe | RankerRecipe, Field(discriminator="kind")]
-)
+class Seq2SeqNetwork(Record):
+    architecture: Literal["transformer", "bert-encoder", "bert-fused"]
+    width: PositiveInt = 768
+    heads: PositiveInt = 12
+    feed_forward: PositiveInt = 3072
+    encoder_layers: PositiveInt = 12
+    decoder_layers: PositiveInt = 12
+    dropout: Share = 0.1
+    drop_net: Share = 1
+    # Our additions, all off as in the paper.
+    frozen_encoder: bool = False
+    lora_rank: NonNegativeInt = 0
+    copy_attention: bool = False
+    norm_first: bool = False
+
+    @property
+    def bert_is_frozen(self) -> bool:
+        return self.architecture == "bert-fused" or self.frozen_encoder
+
+    @model_validator(mode="after")
+    def _require_sense(self) -> Self:
+        if self.width % self.heads or self.width % 2:
+            raise ValueError("width must be even, and a multiple of heads")
+        if self.lora_rank and (self.architecture != "bert-encoder" or self.frozen_encoder):
+            raise ValueError("lora_rank tunes the encoder of bert-encoder, so that must not be frozen")
+        return self
 
 
-def read_recipe(path: Path) -> PlomeRecipe | RankerRecipe:
+class Filters(Record):
+    keep_identical: bool = False
+    farthest: PositiveInt = 15
+    longest: PositiveInt = 64
+
+
+class Seq2SeqRecipe(Recipe):
+    kind: Literal["seq2seq"]
+    network: Seq2SeqNetwork
+    base: str = "hfl/chinese-roberta-wwm-ext"
+    base_revision: str | None = None
+    warm_start: Path | None = None
+    schedule: Schedule = Schedule()
+    label_smoothing: Share = 0
+    beam: PositiveInt = 5
+    train: list[Path] = Field(min_length=1)
+    filters: Filters = Filters()
+    fewest: PositiveInt = 2
+    dev_sentences: PositiveInt = 5000
+    split_seed: NonNegativeInt = 0
+    # Our additions, all off as in the paper.
+    synthetic: list[Source] = []
+    synthetic_pairs: PositiveInt = 20_000
+    cache: bool | Path = False
+    int8: bool = False
+
+
+AnyRecipe = PlomeRecipe | RankerRecipe | Seq2SeqRecipe
+_ANY_RECIPE: TypeAdapter[AnyRecipe] = TypeAdapter(Annotated[AnyRecipe, Field(discriminator="kind")])
+
+
+def read_recipe(path: Path) -> AnyRecipe:
     try:
         return _ANY_RECIPE.validate_python(tomllib.loads(read_text(path)))
     except tomllib.TOMLDecodeError as error:

@@ -17,11 +17,16 @@ def content_place(pair: Pair) -> float:
     return zlib.crc32(pair.target.encode()) / 2**32
 
 
-def read_source(source: Source, data: Path) -> list[Pair]:
-    """Its pairs; only those of equal length, unless they are grammar pairs. A line of clean text is a pair with itself."""
-    path = data / source.path
+def data_file(data: Path, name: Path) -> Path:
+    path = data / name
     if not path.is_file():
         raise JiaoduiError(f"{path}: no such file; --data names the folder that a recipe's data paths start from")
+    return path
+
+
+def read_source(source: Source, data: Path) -> list[Pair]:
+    """Only pairs of equal length, unless they are grammar pairs. A line of clean text is a pair with itself."""
+    path = data_file(data, source.path)
     if {".tsv", ".sgml"} & {*path.suffixes}:
         pairs = read_pairs(path)
     else:

@@ -107,7 +107,9 @@ def _trouble_left(tagging: Tagging, first: int, last: int, *, masked: bool) -> F
     trouble = tagging.trouble
     if masked:
         trouble[first:last] = 0
-    undone = 1 - tagging.gaps[last, Gap.NOTHING] if first == last else 1 - tagging.actions[first:last, Action.KEEP].min()
+    undone = (
+        1 - tagging.gaps[last, Gap.NOTHING] if first == last else 1 - tagging.actions[first:last, Action.KEEP].min()
+    )
     evidence = {
         "left_undone": 0 if masked else undone,
         "left_beside": trouble[first - 1 : last + 1].max(),

@@ -108,9 +108,7 @@ def _fit(before: str, middle: str, after: str, usage: Usage) -> Features:
     window, start, end = before + middle + after, len(before), len(before + middle)
     segmentation, words = usage.segment(window)
     over = {(a, b): count for (a, b), count in words.items() if count and b - a > 1 and a < end and b > start}
-    pairs, triples = (
-        usage.runs.logs(window[at : at + size] for at in range(start - size + 1, end)) for size in (2, 3)
-    )
+    pairs, triples = (usage.runs.logs(window[at : at + size] for at in range(start - size + 1, end)) for size in (2, 3))
     return {
         "segmentation": segmentation,
         "word_count": max(over.values(), default=0),

@@ -25,6 +25,12 @@ class Counts:
         order = np.argsort(keys, kind="stable")
         return cls(keys[order], levels[order])
 
+    def plus(self, other: "Counts", weight: float) -> "Counts":
+        keys, places = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
+        own, added = (np.expm1(table.levels / _LEVELS_PER_UNIT) for table in (self, other))
+        sums = np.bincount(places, np.concatenate([own, weight * added]))
+        return Counts(keys, np.round(np.log1p(sums) * _LEVELS_PER_UNIT).astype(np.uint8))
+
     def logs(self, texts: Iterable[str]) -> list[float]:
         """log(1 + count) for each text."""
         keys = _keys(texts)

@@ -31,7 +31,9 @@ def priors_of(model: Model, typed: str) -> Floats:
     return model.prior[vocabulary.similarity.compare(vocabulary.glyphs[typed]).cell]
 
 
-def find_doubts(model: Model, sentence: str, first: FirstPass, least: float, suspects: Mapping[int, str]) -> list[Doubt]:
+def find_doubts(
+    model: Model, sentence: str, first: FirstPass, least: float, suspects: Mapping[int, str]
+) -> list[Doubt]:
     """The positions where another character has a probability of `least`, and the suspects; the gravest first."""
     vocabulary = model.vocabulary
     places = [first.tokens.offsets[token] for token in first.asked]

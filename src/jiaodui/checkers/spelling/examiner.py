@@ -23,7 +23,9 @@ class SpellingExaminer:
     def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
         sentence, partners = reading.sentence, self._partners(reading)
         doubts = [doubt for doubt in reading.doubts if questions is None or doubt.place in questions]
-        return self._options(sentence, verified(self._model, sentence, reading.tokens, doubts, partners, self._settings))
+        return self._options(
+            sentence, verified(self._model, sentence, reading.tokens, doubts, partners, self._settings)
+        )
 
     def _partners(self, reading: Reading) -> Partners:
         return find_partners(reading.doubts, self._model.vocabulary, self._usage.words, self._settings.partner)
@@ -31,5 +33,6 @@ class SpellingExaminer:
     def _options(self, sentence: str, candidates: Sequence[Candidate]) -> list[Option]:
         rows = describe(sentence, candidates, self._model.vocabulary, self._usage)
         return [
-            Option(Change(c.offset, c.offset + 1, c.char), c.offset, row) for c, row in zip(candidates, rows, strict=True)
+            Option(Change(c.offset, c.offset + 1, c.char), c.offset, row)
+            for c, row in zip(candidates, rows, strict=True)
         ]

@@ -52,6 +52,12 @@ class Slips:
     def write(self, path: Path) -> None:
         path.write_text(json.dumps(self._counts, ensure_ascii=False, sort_keys=True), encoding="utf-8")
 
+    def pairs(self) -> list[tuple[str, str]]:
+        """The typed and the meant character, once for each time that it happened."""
+        return [
+            (key[0], key[1]) for key, n in self._counts.items() if len(key) == 2 and "*" not in key for _ in range(n)
+        ]
+
     def log_count(self, key: str) -> float:
         return math.log1p(self._counts.get(key, 0))
 

@@ -66,7 +66,9 @@ def parse_m2(lines: Sequence[str], path: Path) -> list[Annotated]:
                 span, kind, corrections, *_, annotator = line[2:].split("|||")
                 (start, end), edits = map(int, span.split()), sentences[-1].references.setdefault(int(annotator), [])
             except ValueError:
-                raise JiaoduiError(f"{path}:{number}: expected A start end|||type|||correction|||...|||annotator") from None
+                raise JiaoduiError(
+                    f"{path}:{number}: expected A start end|||type|||correction|||...|||annotator"
+                ) from None
             if kind == "NA":
                 hopeless.add((len(sentences) - 1, int(annotator)))
             # The official scorer drops an edit that lies beyond its sentence.

@@ -10,7 +10,6 @@ from torch import Tensor
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.training.plome.examples import Example
 
-
 UNKNOWN = -100
 """The label that PyTorch's cross-entropy ignores."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.confusion import ConfusionSet
-from jiaodui.runtime.folder import Tagger
+from jiaodui.runtime.folder import ModelFolder, Tagger
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import align
@@ -16,7 +16,7 @@ from jiaodui.text.files import read_text
 from jiaodui.training.grammar.labels import Tags, label
 from jiaodui.training.grammar.slips import Slipper
 from jiaodui.training.plome.masking import ConfusionMasker, pack
-from jiaodui.training.plome.typist import Typist
+from jiaodui.training.plome.typist import Typist, well_read_typist
 from jiaodui.training.recipe import PlomeRecipe, TrainingSource
 from jiaodui.training.sources import HeldOut, read_source, read_sources
 
@@ -77,7 +77,11 @@ class Examples:
             clean = [pair.target for _, kept in pairs for pair in kept]
             sample = Random(recipe.seed).sample(clean, min(len(clean), _TYPIST_SENTENCES))
             real = [pair for source, kept in pairs if source.teaches_typos for pair in kept]
-            self._typist = Typist(vocabulary, sample, [pair for pair in real if pair.aligned])
+            real = [pair for pair in real if pair.aligned]
+            if recipe.well_read_typist:
+                self._typist = well_read_typist(ModelFolder(Path(recipe.start)), sample, real)
+            else:
+                self._typist = Typist(vocabulary, sample, real)
             self._slipper = Slipper(sample, (pair for source, kept in pairs if source.teaches_slips for pair in kept))
         if recipe.stage == "pretrain":
             self._masker = _masker(recipe, vocabulary, data)

@@ -12,11 +12,12 @@ from torch import Tensor, nn
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.glyphs import all_glyphs, write_glyphs
 from jiaodui.runtime import folder as layout
-from jiaodui.runtime.base import BASE_WEIGHTS, base_location, fetch
-from jiaodui.runtime.folder import BaseWeights, EncoderShape, Manifest, ModelFolder, Network, sha256_of
+from jiaodui.runtime.base import BASE_WEIGHTS
+from jiaodui.runtime.folder import BaseWeights, Manifest, ModelFolder, Network, sha256_of
 from jiaodui.runtime.vocabulary import Vocabulary
-from jiaodui.runtime.weights import PEAKS, Weights, read_bert, stored_weights
+from jiaodui.runtime.weights import PEAKS, Weights, stored_weights
 from jiaodui.text.script import is_traditional_only
+from jiaodui.training.base_model import BaseModel
 from jiaodui.training.encoder import Dense
 from jiaodui.training.plome.batches import Batch
 from jiaodui.training.plome.export import export_graph
@@ -36,24 +37,17 @@ def start_model(recipe: PlomeRecipe) -> tuple[Plome, BaseWeights | None]:
         return load_model(folder, recipe.network, recipe.dropout), folder.manifest.base
     if recipe.start == "random" and recipe.network.lora_rank:
         raise JiaoduiError("a random start trains every weight, so network.lora_rank must be 0")
-
-    def base_file(name: str) -> Path:
-        return fetch(base_location(recipe.base), name, recipe.base_revision)
-
-    config = json.loads(base_file("config.json").read_bytes())
-    shape = EncoderShape(**{key: config[key] for key in EncoderShape.model_fields})
-    tokens = base_file("vocab.txt").read_text(encoding="utf-8").removesuffix("\n").split("\n")
+    base = BaseModel(recipe.base, recipe.base_revision)
+    shape, tokens = base.shape, base.tokens
     glyphs, everything = all_glyphs(), recipe.network.outputs == "vocabulary"
     outputs = [i for i, t in enumerate(tokens) if everything or (t in glyphs and not is_traditional_only(t))]
     model = Plome(Vocabulary(tokens, glyphs, outputs), shape, recipe.network, recipe.dropout)
     if recipe.start == "random":
         return model, None
-    path = base_file(BASE_WEIGHTS)
-    _load(model, read_bert(path, shape.num_hidden_layers), strict=False)
-    if not recipe.network.lora_rank:
-        return model, None
-    name = str(Path(recipe.base).resolve()) if Path(recipe.base).is_dir() else recipe.base
-    return model, BaseWeights(name=name, revision=recipe.base_revision, sha256=sha256_of(path))
+    _load(model, base.weights(shape.num_hidden_layers), strict=False)
+    if recipe.network.lora_rank and not base.opens_without_pytorch:
+        raise JiaoduiError(f"low-rank deltas need a base with {BASE_WEIGHTS}, and {recipe.base} has none")
+    return model, base.record if recipe.network.lora_rank else None
 
 
 def load_model(folder: ModelFolder, settings: Network | None = None, dropout: float = 0.0) -> Plome:

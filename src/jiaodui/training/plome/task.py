@@ -12,8 +12,7 @@ from torch.nn import functional
 from jiaodui.checkers.spelling.distributions import prior_cells, pronunciation_scores
 from jiaodui.errors import JiaoduiError
 from jiaodui.scoring.spelling import HEADLINE, changes_between, score_spelling
-from jiaodui.training.encoder import Dense
-from jiaodui.training.int8 import Int8Linear
+from jiaodui.training.int8 import multiply_in_int8
 from jiaodui.training.loop import Evaluation
 from jiaodui.training.plome.batches import Batch, collate
 from jiaodui.training.plome.examples import Example, Examples
@@ -46,9 +45,7 @@ class PlomeTask:
 
     def parameter_groups(self, device: torch.device) -> list[dict[str, Any]]:
         if self._recipe.int8 and device.type == "cpu":
-            for layer in self.model.encoder.modules():
-                if isinstance(layer, Dense):
-                    layer.frozen_product = Int8Linear(layer.weight, layer.bias)
+            multiply_in_int8(self.model.encoder)
         gru_rate = self._recipe.gru_rate
         rates = {"phonic": gru_rate, "shape": gru_rate, "prior": _PRIOR_RATE, "heads": _HEAD_RATE}
         schedule = self._recipe.schedule

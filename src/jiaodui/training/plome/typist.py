@@ -5,15 +5,18 @@ frequent characters, and whole words, that fit their neighbours.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
 import numpy as np
 import rjieba
 
+from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.hanzi.similarity import LOOK_ALIKE, Sound, slur
+from jiaodui.runtime.folder import ModelFolder
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair
+from jiaodui.training.ranker.tables import dictionary_rows
 
 _SOUND_WEIGHTS = {
     Sound.SAME_TONE: 1.5,
@@ -23,21 +26,28 @@ _SOUND_WEIGHTS = {
     Sound.ONE_LETTER: 0.01,
 }
 _SHORTLIST = 12
+_DICTIONARY_SCALE = 25
 
 Slip = tuple[int, str]
 """A position, and what was typed there."""
 
 
 class Typist:
-    def __init__(self, vocabulary: Vocabulary, clean: Sequence[str], real: Iterable[Pair]) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, clean: Sequence[str], real: Iterable[Pair], dictionary: Mapping[str, int] = {}
+    ) -> None:
+        """`dictionary` counts words that the input method offers though `clean` may lack them."""
         self._vocabulary = vocabulary
         text = "\n".join(clean)
         self._counts = Counter(text)
+        words = Counter(word for line in clean for word in rjieba.cut(line, False)) + Counter(dictionary)
+        for word, count in dictionary.items():
+            self._counts.update(dict.fromkeys(word, count))
         self._bigrams = Counter(map(str.__add__, text, text[1:]))
         self._frequency = np.array([self._counts[char] for char in vocabulary.output_tokens]) ** 0.7
         self._sound_weights = np.array([_SOUND_WEIGHTS.get(sound, 0) for sound in Sound])
         self._homophones: dict[str, dict[str, int]] = defaultdict(dict)
-        for word, count in Counter(word for line in clean for word in rjieba.cut(line, False)).items():
+        for word, count in words.items():
             if count > 1 and (key := self._keys_of(word)):
                 self._homophones[key][word] = count
         self._seen: dict[str, Counter[str]] = defaultdict(Counter)
@@ -116,3 +126,10 @@ class Typist:
             for typed, count in self._seen.get(char, {}).items()
         ]
         return random.choices([slip for slip, _ in slips], [weight for _, weight in slips])[0] if slips else None
+
+
+def well_read_typist(folder: ModelFolder, clean: Sequence[str], real: Iterable[Pair]) -> Typist:
+    """For a small corpus: it also knows the dictionary, and the slips that a model has counted."""
+    words = {word: count // _DICTIONARY_SCALE for count, word, _ in dictionary_rows() if count >= _DICTIONARY_SCALE}
+    counted = [Pair(typed, meant) for typed, meant in Usage.read(folder).slips.pairs()]
+    return Typist(folder.vocabulary, clean, [*real, *counted], words)

@@ -59,7 +59,9 @@ class _Fit:
         held_out = HeldOut(examples + self.made_up + self.documents + self.rewritten + self.slipped)
         known = held_out.remove_from(self._read(recipe.known_errors))
         corpus = held_out.remove_from(self._read(recipe.corpus))
-        rewrites = count_rewrites(held_out.remove_from(self._read(recipe.grammar.known_errors if recipe.grammar else [])))
+        rewrites = count_rewrites(
+            held_out.remove_from(self._read(recipe.grammar.known_errors if recipe.grammar else []))
+        )
         (words, idioms), runs = read_dictionary(), count_runs(pair.target for pair in corpus)
         slips = (Slips.of(known + [pair for pair in examples if fold_of(pair) != fold]) for fold in range(FOLDS + 1))
         return [Usage(words, runs, idioms, own, rewrites) for own in slips]

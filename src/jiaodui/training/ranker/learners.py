@@ -25,6 +25,7 @@ _TREES = {
     "verbose": -1,
 }
 _WIDTH, _DROPOUT, _STEPS, _BATCH, _RATE, _DECAY = 192, 0.3, 1000, 512, 0.01, 0.1
+_EPOCHS, _FEWEST_STEPS = 25, 60
 
 
 class Ranker:
@@ -37,8 +38,9 @@ class Ranker:
         self._network = nn.Sequential(self._hidden, nn.ReLU(), nn.Dropout(_DROPOUT), self._output)
         inputs, targets = self._scaled(rows), torch.from_numpy(labels).float()[:, None]
         optimizer = torch.optim.AdamW(self._network.parameters(), weight_decay=_DECAY, fused=True)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=_STEPS)
-        for batch in torch.randint(len(rows), (_STEPS, _BATCH)):
+        steps = min(_STEPS, max(_FEWEST_STEPS, _EPOCHS * len(rows) // _BATCH))
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=steps)
+        for batch in torch.randint(len(rows), (steps, min(_BATCH, len(rows)))):
             optimizer.zero_grad()
             nn.functional.binary_cross_entropy_with_logits(self._network(inputs[batch]), targets[batch]).backward()
             optimizer.step()

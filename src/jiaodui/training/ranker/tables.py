@@ -20,11 +20,15 @@ _FEWEST_CLASSED = 6
 _IDIOM_TAGS = ("i", "l")
 
 
-def read_dictionary() -> tuple[Counts, Idioms]:
-    """The words and the idioms of jieba's dictionary."""
+def dictionary_rows() -> list[tuple[int, str, str]]:
+    """The count, text and tag of each of jieba's words, the rarest first."""
     path = Path(str(distribution("jieba").locate_file("jieba/dict.txt")))
     lines = map(str.split, path.read_text(encoding="utf-8").splitlines())
-    rows = sorted((int(count), word, tag) for word, count, tag in lines if len(word) <= LONGEST_WORD)
+    return sorted((int(count), word, tag) for word, count, tag in lines if len(word) <= LONGEST_WORD)
+
+
+def read_dictionary() -> tuple[Counts, Idioms]:
+    rows = dictionary_rows()
     idioms = [w for count, w, tag in rows if len(w) == IDIOM_LENGTH and count >= _FEWEST_IDIOM and tag in _IDIOM_TAGS]
     words = {word: count for count, word, _ in rows}
     classes = {tag: name for name, tags in WORD_CLASSES.items() for tag in tags.split()}
@@ -32,12 +36,12 @@ def read_dictionary() -> tuple[Counts, Idioms]:
     return Counts.of(words), Idioms(idioms)
 
 
-def count_runs(sentences: Iterable[str]) -> Counts:
+def count_runs(sentences: Iterable[str], at_least: int | None = None) -> Counts:
     text = " ".join(sentences)
     kept: dict[str, int] = {}
     for size, fewest in _FEWEST.items():
         runs = Counter(map("".join, zip(*(text[start:] for start in range(size)), strict=False)))
-        kept |= {run: count for run, count in runs.items() if count >= fewest}
+        kept |= {run: count for run, count in runs.items() if count >= (at_least or fewest)}
     return Counts.of(kept)
 
 

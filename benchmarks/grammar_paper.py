@@ -1,0 +1,82 @@
+"""Table 1 of Wang et al. (2020): trains each model with several seeds, and scores it and the ensembles.
+
+python benchmarks/grammar_paper.py DATA [--runs 4] [--recipes recipes/bert-gec/small] [--output runs/grammar-paper]
+
+Run it again to resume.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+from statistics import mean
+
+from jiaodui import Proofreader
+from jiaodui.scoring.counts import Score
+from jiaodui.scoring.grammar.scores import total_of
+from jiaodui.scoring.grammar.testset import GrammarSet
+from jiaodui.training.recipe import read_recipe
+from jiaodui.training.run import run_recipe
+
+PUBLISHED = {
+    "transformer": "21.85",
+    "bert-encoder": "29.76",
+    "bert-encoder-tuned": "29.76",
+    "bert-fused": "29.94",
+    "bert-encoder ensemble": "35.51",
+    "bert-fused ensemble": "29.87",
+}
+
+
+def kept(path, compute):
+    if not path.exists():
+        result = compute()
+        path.write_text(json.dumps(result))
+    return json.loads(path.read_text())
+
+
+def minutes_to_train(recipe, data):
+    began = time.monotonic()
+    run_recipe(recipe, data)
+    return (time.monotonic() - began) / 60
+
+
+def score(gold, folders):
+    reports = Proofreader(model=folders, sensitivity="high").check_many(gold.sentences)
+    return total_of(gold.score([report.corrected for report in reports]))
+
+
+def print_row(name, label, scores, minutes):
+    figures = (mean(getattr(Score(*counts), n) for counts in scores) for n in ("precision", "recall", "f_half"))
+    cells = [label, *(f"{100 * figure:.2f}" for figure in figures), f"{minutes:.0f}", PUBLISHED.get(name, "")]
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--runs", type=int, default=4)
+    parser.add_argument("--recipes", type=Path, default=Path(__file__).parent.parent / "recipes/bert-gec/small")
+    parser.add_argument("--output", type=Path, default=Path("runs/grammar-paper"))
+    given = parser.parse_args()
+    gold = GrammarSet(given.data / "grammar/official/nlpcc18.gold.01.m2", "m2")
+    given.output.mkdir(parents=True, exist_ok=True)
+    print("| model | P | R | F0.5 | minutes of training | published F0.5 |")
+    for path in sorted(given.recipes.glob("*.toml")):
+        name, recipe = path.stem, read_recipe(path)
+        in_ensemble = f"{name} ensemble" in PUBLISHED
+        folders = [given.output / f"{name}-{run + 1}" for run in range(given.runs if in_ensemble else 1)]
+        minutes, scores = [], []
+        for seed, folder in enumerate(folders, recipe.seed):
+            seeded = recipe.model_copy(update={"seed": seed, "output": folder})
+            minutes.append(kept(folder.with_suffix(".minutes"), lambda r=seeded: minutes_to_train(r, given.data)))
+            scores.append(kept(folder.with_suffix(".score"), lambda f=folder: score(gold, [f])))
+        label = name + " (frozen encoder)" * recipe.network.frozen_encoder
+        print_row(name, f"{label}, mean of {len(folders)}", scores, mean(minutes))
+        if len(folders) > 1:
+            together = kept(given.output / f"{name}-{len(folders)}-ensemble.score", lambda f=folders: score(gold, f))
+            print_row(f"{name} ensemble", f"{label}, {len(folders)}-ensemble", [together], sum(minutes))
+
+
+if __name__ == "__main__":
+    main()

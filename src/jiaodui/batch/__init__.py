@@ -1,0 +1,1 @@
+"""`jiaodui batch`: corrects a corpus with Ray Data."""

@@ -1,0 +1,98 @@
+"""Runs shards on Ray Data. Only the driver's node touches the corpus, so the nodes need no shared disk."""
+
+import json
+import logging
+import os
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+import ray
+from ray.exceptions import RayError
+
+from jiaodui.batch.shards import Shards
+from jiaodui.errors import JiaoduiError
+from jiaodui.proofreader import Proofreader
+from jiaodui.runtime.workers import usable_cores
+
+Batch = dict[str, Any]
+
+_CONNECT_SECONDS = 10
+
+
+class Worker:
+    """One to a core. It loads the model once."""
+
+    def __init__(self, keywords: dict[str, Any]) -> None:
+        os.environ["JIAODUI_THREADS"] = "1"
+        self._proofreader = Proofreader(**keywords)
+
+    def __call__(self, batch: Batch) -> Batch:
+        shards = (self._proofreader.check_many(json.loads(texts)) for texts in batch["texts"])
+        edits = [json.dumps([[asdict(edit) for edit in report.edits] for report in reports]) for reports in shards]
+        return {"key": batch["key"], "edits": edits}
+
+
+def _require_listener(address: str) -> None:
+    """Ray would try a wrong address for many minutes."""
+    host, _, port = address.rpartition(":")
+    if "://" in address or not port.isdecimal():
+        raise JiaoduiError("--address must be auto or the head's HOST:PORT; run this on a node of the cluster")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
+    except (OSError, OverflowError) as error:
+        raise JiaoduiError(f"no Ray cluster answers at {address} ({error})") from None
+
+
+@contextmanager
+def _connected(address: str | None) -> Iterator[None]:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if address not in (None, "auto"):
+        _require_listener(str(address))
+    embedded = {"num_cpus": usable_cores(), "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    try:
+        ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **({} if address else embedded))  # type: ignore[arg-type]
+        yield
+    except (RayError, ConnectionError) as error:
+        cause = str(error).strip().splitlines()[-1]
+        raise JiaoduiError(f"Ray failed: {cause}\nWhat was finished is kept; run again to go on.") from None
+    finally:
+        ray.shutdown()
+
+
+def check_shards(
+    shards: Shards, keys: Sequence[str], keywords: dict[str, Any], address: str | None
+) -> Iterator[tuple[str, str]]:
+    """Each key with its edits as JSON, as they are finished. Ray gives a dead worker's shard to another."""
+    with _connected(address):
+        context = ray.data.DataContext.get_current()
+        context.enable_progress_bars = context.print_on_execution_start = False
+        context.log_internal_stack_trace = False
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        resources, on_gpu = ray.cluster_resources(), keywords["device"] == "cuda"
+        workers = max(1, min(len(keys), int(resources.get("CPU", 1))))
+        if on_gpu and not resources.get("GPU"):
+            raise JiaoduiError("device is cuda, but Ray knows of no GPU")
+        results = (
+            ray.data.from_items([{"key": key} for key in keys], override_num_blocks=len(keys))
+            .map(
+                lambda row: row | {"texts": shards.texts(row["key"])},
+                num_cpus=0,
+                concurrency=2,
+                label_selector={"ray.io/node-id": ray.get_runtime_context().get_node_id()},
+            )
+            .map_batches(
+                Worker,
+                fn_constructor_args=[keywords],
+                batch_size=1,
+                compute=ray.data.ActorPoolStrategy(
+                    min_size=1, initial_size=workers, max_size=workers, max_tasks_in_flight_per_actor=1
+                ),
+                num_cpus=1,
+                num_gpus=max(0.25, min(1, resources["GPU"] // workers)) if on_gpu else 0,
+            )
+        )
+        for batch in results.iter_batches(batch_size=None, prefetch_batches=0):
+            yield from zip(batch["key"], batch["edits"], strict=True)

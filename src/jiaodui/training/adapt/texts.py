@@ -1,0 +1,64 @@
+"""Reads a user's files as training pairs."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from jiaodui.checkers.ranked import LONGEST_SENTENCE
+from jiaodui.documents.discovery import find_documents
+from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.formats import UNREAD, extension_of, open_document
+from jiaodui.errors import JiaoduiError
+from jiaodui.scoring.pairs import Pair, read_pairs
+from jiaodui.text.script import han_of, is_chinese, to_simplified, traditional_lead
+from jiaodui.text.sentences import split_sentences
+from jiaodui.training.sources import HeldOut, content_place
+
+_FEWEST_SENTENCES = 50
+_FEWEST_CHARACTERS = 5
+_HELD_SHARE = 0.1
+
+
+class FieldText(NamedTuple):
+    train: list[Pair]
+    held_out: list[Pair]
+
+
+def _files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.exists():
+            raise JiaoduiError(f"{path}: no such file or folder")
+        found = find_documents(path, [], _refuse) if path.is_dir() else [path]
+        yield from (file for file in found if file == path or extension_of(file) not in UNREAD)
+
+
+def _refuse(path: Path, error: OSError) -> None:
+    raise JiaoduiError(f"{path}: {error.strerror}")
+
+
+def _pairs_in(path: Path, encoding: str | None) -> Iterator[Pair]:
+    if path.suffix.lower() == ".tsv":
+        yield from read_pairs(path)
+        return
+    try:
+        for part in open_document(path, extension_of(path), ReadOptions(encoding)).parts():
+            for _, sentence in split_sentences(part.text, LONGEST_SENTENCE):
+                yield Pair(sentence, sentence)
+    except JiaoduiError as error:
+        raise JiaoduiError(f"{path}: {error}") from None
+
+
+def read_field(paths: Sequence[Path], encoding: str | None, most_held: int) -> FieldText:
+    pairs: dict[Pair, None] = {}
+    for pair in (pair for path in _files(paths) for pair in _pairs_in(path, encoding)):
+        if is_chinese(pair.target) and len(han_of(pair.target)) >= _FEWEST_CHARACTERS:
+            script = to_simplified if traditional_lead(pair.target) > 0 else str
+            pairs[Pair(*(script(" ".join(side.split())) for side in pair))] = None
+    if len(pairs) < _FEWEST_SENTENCES:
+        raise JiaoduiError(f"found {len(pairs)} Chinese sentences; adapting needs at least {_FEWEST_SENTENCES}")
+    ordered = sorted(pairs, key=content_place)
+    count = min(most_held, round(len(ordered) * _HELD_SHARE))
+    train = HeldOut(ordered[:count]).remove_from(ordered[count:])
+    if not train:
+        raise JiaoduiError("the sentences are so alike that none can be held out from the rest")
+    return FieldText(train, ordered[:count])

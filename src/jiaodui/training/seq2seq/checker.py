@@ -1,0 +1,59 @@
+"""An encoder-decoder, or an ensemble, as a checker. The entry point `seq2seq` leads here."""
+
+import math
+import threading
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import torch
+
+from jiaodui.checkers.cascade import Choice
+from jiaodui.checkers.grammar.proposals import MARKS
+from jiaodui.checkers.grammar.reasons import grammar_edit
+from jiaodui.checkers.spelling.plain import PLAIN_THRESHOLDS
+from jiaodui.errors import JiaoduiError
+from jiaodui.hanzi.similarity import is_slip_for
+from jiaodui.text.alignment import align
+from jiaodui.text.edit import Edit
+from jiaodui.text.language import Language
+from jiaodui.text.script import has_han, is_traditional_only
+from jiaodui.training.seq2seq.search import Ensemble
+from jiaodui.training.seq2seq.storage import load_models
+
+
+class Seq2SeqChecker:
+    def __init__(self, folders: Sequence[Path], checks: Collection[str], device: str) -> None:
+        if device == "cuda" and not torch.cuda.is_available():
+            raise JiaoduiError("device cuda needs an NVIDIA GPU and a CUDA build of PyTorch")
+        loaded = load_models(folders)
+        place = "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+        self._ensemble, self._checks = Ensemble([model.to(place) for model, _ in loaded]), checks
+        self._beam = max(manifest.beam for _, manifest in loaded)
+        self.longest = min(manifest.longest for _, manifest in loaded)
+        characters = self._ensemble.alphabet.characters
+        self.simplified_only = 20 * sum(map(is_traditional_only, characters)) < len(characters)
+        self._changeable = {char for char in characters if has_han(char) or char in MARKS}
+        # PyTorch spreads each search over the cores itself.
+        self._lock = threading.Lock()
+
+    def accepts(self, edit: Edit, sensitivity: str) -> bool:
+        return edit.confidence >= PLAIN_THRESHOLDS.required(sensitivity, edit.original, edit.replacement)
+
+    def check(self, sentence: str, language: Language) -> list[Edit]:
+        alphabet = self._ensemble.alphabet
+        with self._lock:
+            rewritten, log_probabilities = self._ensemble.search(sentence, self._beam)
+        edits, growth = [], 0
+        # Compared with the sentence as the model read it, so that what it cannot read is no difference.
+        for change in align(alphabet.decode(alphabet.encode(sentence)), rewritten):
+            start, end, new = change
+            old, written = sentence[start:end], slice(start + growth, start + growth + len(new) + 1)
+            growth += len(new) - len(old)
+            if self._changeable.issuperset(old + new) and not _parts_or_joins_latin(sentence, start, end):
+                choice = Choice(change, math.exp(sum(log_probabilities[written])), ())
+                edits.append(grammar_edit(sentence, choice, language, misspelt=is_slip_for(old, new)))
+        return [edit for edit in edits if ("spelling" if edit.kind == "spelling" else "grammar") in self._checks]
+
+
+def _parts_or_joins_latin(sentence: str, start: int, end: int) -> bool:
+    return all(char.isascii() and char.isalnum() for char in (sentence[start - 1 : start], sentence[end : end + 1]))

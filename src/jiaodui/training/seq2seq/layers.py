@@ -1,0 +1,130 @@
+"""Transformer layers, with BERT-fused's second attention and drop-net (Zhu et al. 2020)."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from jiaodui.training.recipe import Seq2SeqNetwork
+
+
+class Memory(NamedTuple):
+    """What an attention looks at. Keys and values are [batch, heads, length, width]."""
+
+    keys: Tensor
+    values: Tensor
+    present: Tensor | None = None
+
+    def then(self, later: "Memory") -> "Memory":
+        return Memory(torch.cat([self.keys, later.keys], dim=2), torch.cat([self.values, later.values], dim=2))
+
+    def rows(self, chosen: Tensor) -> "Memory":
+        return Memory(self.keys[chosen], self.values[chosen])
+
+
+class Attention(nn.Module):
+    def __init__(self, settings: Seq2SeqNetwork, memory_width: int) -> None:
+        super().__init__()
+        self.heads = settings.heads
+        self.query = nn.Linear(settings.width, settings.width)
+        self.key_value = nn.Linear(memory_width, 2 * settings.width)
+        self.output = nn.Linear(settings.width, settings.width)
+
+    def _split(self, states: Tensor) -> Tensor:
+        return states.unflatten(2, (self.heads, -1)).transpose(1, 2)
+
+    def remember(self, states: Tensor, present: Tensor | None = None) -> Memory:
+        keys, values = map(self._split, self.key_value(states).chunk(2, dim=2))
+        return Memory(keys, values, None if present is None else present[:, None, None, :])
+
+    def forward(self, states: Tensor, memory: Memory, *, causal: bool = False) -> Tensor:
+        # In a search, one sentence's memory serves its whole beam.
+        keys, values = (part.expand(len(states), -1, -1, -1) for part in memory[:2])
+        attended = functional.scaled_dot_product_attention(
+            self._split(self.query(states)), keys, values, memory.present, is_causal=causal
+        )
+        output: Tensor = self.output(attended.transpose(1, 2).flatten(2))
+        return output
+
+
+class _Layer(nn.Module):
+    def __init__(self, settings: Seq2SeqNetwork, bert_width: int, sublayers: int) -> None:
+        super().__init__()
+        self.settings, width = settings, settings.width
+        self.own_attention = Attention(settings, width)
+        self.bert_attention = Attention(settings, bert_width) if settings.architecture == "bert-fused" else None
+        self.feed_forward = nn.Sequential(
+            nn.Linear(width, settings.feed_forward), nn.ReLU(), nn.Linear(settings.feed_forward, width)
+        )
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(sublayers))
+        self.dropout = nn.Dropout(settings.dropout)
+
+    def _residual(self, number: int, states: Tensor, sublayer: Callable[[Tensor], Tensor]) -> Tensor:
+        norm = self.norms[number]
+        if self.settings.norm_first:
+            return torch.add(states, self.dropout(sublayer(norm(states))))
+        output: Tensor = norm(states + self.dropout(sublayer(states)))
+        return output
+
+    def _fused(self, states: Tensor, usual: Callable[[Tensor], Tensor], bert: Memory | None) -> Tensor:
+        """The mean of the two attentions; in training, at the drop-net rate, just one of them."""
+        draw, rate = (torch.rand(()).item(), self.settings.drop_net) if self.training else (0.5, 0)
+        if self.bert_attention is None or draw < rate / 2:
+            return usual(states)
+        from_bert: Tensor = self.bert_attention(states, bert)
+        return from_bert if draw > 1 - rate / 2 else (usual(states) + from_bert) / 2
+
+
+class EncoderLayer(_Layer):
+    def __init__(self, settings: Seq2SeqNetwork, bert_width: int) -> None:
+        super().__init__(settings, bert_width, sublayers=2)
+
+    def forward(self, states: Tensor, present: Tensor, bert_states: Tensor | None) -> Tensor:
+        def own(queries: Tensor) -> Tensor:
+            attended: Tensor = self.own_attention(queries, self.own_attention.remember(queries, present))
+            return attended
+
+        bert = None
+        if self.bert_attention and bert_states is not None:
+            bert = self.bert_attention.remember(bert_states, present)
+        states = self._residual(0, states, lambda queries: self._fused(queries, own, bert))
+        return self._residual(1, states, self.feed_forward)
+
+
+class Cache(NamedTuple):
+    """One decoder layer's keys and values."""
+
+    source: Memory
+    bert: Memory | None
+    written: Memory | None = None
+
+
+class DecoderLayer(_Layer):
+    def __init__(self, settings: Seq2SeqNetwork, bert_width: int) -> None:
+        super().__init__(settings, bert_width, sublayers=3)
+        self.source_attention = Attention(settings, settings.width)
+
+    def begin(self, encoded: Tensor, present: Tensor, bert_states: Tensor | None) -> Cache:
+        source = self.source_attention.remember(encoded, present)
+        if self.bert_attention is None or bert_states is None:
+            return Cache(source, None)
+        return Cache(source, self.bert_attention.remember(bert_states, present))
+
+    def forward(self, states: Tensor, cache: Cache) -> tuple[Tensor, Cache]:
+        """Takes a whole target and a new cache, or one more token and the cache of those before it."""
+        written = cache.written
+
+        def own(queries: Tensor) -> Tensor:
+            nonlocal written
+            new = self.own_attention.remember(queries)
+            written = written.then(new) if written else new
+            attended: Tensor = self.own_attention(queries, written, causal=cache.written is None)
+            return attended
+
+        def source(queries: Tensor) -> Tensor:
+            return self._fused(queries, lambda usual: self.source_attention(usual, cache.source), cache.bert)
+
+        states = self._residual(1, self._residual(0, states, own), source)
+        return self._residual(2, states, self.feed_forward), cache._replace(written=written)

@@ -1,0 +1,104 @@
+"""The three architectures (section 3.2), as settings of one network."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from jiaodui.training.recipe import Seq2SeqNetwork
+from jiaodui.training.seq2seq.bert import Bert
+from jiaodui.training.seq2seq.data import PAD, Alphabet
+from jiaodui.training.seq2seq.layers import Cache, DecoderLayer, EncoderLayer
+
+
+class Decoding(NamedTuple):
+    """All that the next step of the decoder needs."""
+
+    source: Tensor
+    copy_keys: Tensor | None
+    caches: list[Cache]
+    position: int = 0
+
+    def rows(self, chosen: Tensor) -> "Decoding":
+        """For a beam over one sentence: the hypotheses that go on."""
+        return self._replace(caches=[c._replace(written=c.written and c.written.rows(chosen)) for c in self.caches])
+
+
+def _sinusoids(start: int, count: int, width: int, device: torch.device) -> Tensor:
+    rates = torch.exp(torch.arange(width // 2, device=device) * (-math.log(10_000) / (width // 2)))
+    angles = torch.arange(start, start + count, device=device)[:, None] * rates
+    return torch.cat([angles.sin(), angles.cos()], dim=1)
+
+
+class Seq2Seq(nn.Module):
+    def __init__(self, settings: Seq2SeqNetwork, alphabet: Alphabet, bert: Bert | None) -> None:
+        super().__init__()
+        self.settings, self.alphabet, self.bert, width = settings, alphabet, bert, settings.width
+        bert_width = bert.shape.hidden_size if bert else 0
+        self.embedding = nn.Embedding(len(alphabet), width)
+        nn.init.normal_(self.embedding.weight, std=width**-0.5)
+        self.dropout = nn.Dropout(settings.dropout)
+        from_bert = settings.architecture == "bert-encoder"
+        own_layers = 0 if from_bert else settings.encoder_layers
+        self.encoder = nn.ModuleList(EncoderLayer(settings, bert_width) for _ in range(own_layers))
+        self.bridge = nn.Linear(bert_width, width) if from_bert and bert_width != width else nn.Identity()
+        self.decoder = nn.ModuleList(DecoderLayer(settings, bert_width) for _ in range(settings.decoder_layers))
+        self.last_norms = nn.ModuleList(nn.LayerNorm(width) if settings.norm_first else nn.Identity() for _ in range(2))
+        if settings.copy_attention:
+            self.copy_query, self.copy_key = nn.Linear(width, width), nn.Linear(2 * width, width)
+            self.copy_gate = nn.Linear(width, 1)
+
+    def padded(self, texts: Sequence[str]) -> Tensor:
+        rows = [torch.tensor(self.alphabet.encode(text)) for text in texts]
+        return pad_sequence(rows, batch_first=True, padding_value=PAD).to(self.embedding.weight.device)
+
+    def _embed(self, ids: Tensor, start: int = 0) -> Tensor:
+        width = self.settings.width
+        embedded = self.embedding(ids) * math.sqrt(width) + _sinusoids(start, ids.shape[1], width, ids.device)
+        dropped: Tensor = self.dropout(embedded)
+        return dropped
+
+    def begin(self, texts: Sequence[str], known_states: list[Tensor] | None = None) -> Decoding:
+        """`known_states` spares a frozen BERT its pass."""
+        source, bert_states = self.padded(texts), None
+        present, embedded = source != PAD, self._embed(source)
+        if self.bert:
+            bert_states = pad_sequence(known_states or self.bert(texts), batch_first=True).to(embedded)
+        states = embedded
+        if self.settings.architecture == "bert-encoder":
+            # BERT's last layer has all but forgotten where each token stands, and copying needs to know.
+            states = self.bridge(bert_states) + (embedded if self.settings.copy_attention else 0)
+        for layer in self.encoder:
+            states = layer(states, present, bert_states)
+        states = self.last_norms[0](states)
+        keys = None
+        if self.settings.copy_attention:
+            # With its predecessor in its key, "the character after the one just written" is one lookup.
+            keys = self.copy_key(torch.cat([states, states.roll(1, dims=1)], dim=2))
+        layers = (layer for layer in self.decoder if isinstance(layer, DecoderLayer))
+        return Decoding(source, keys, [layer.begin(states, present, bert_states) for layer in layers])
+
+    def advance(self, decoding: Decoding, ids: Tensor) -> tuple[Tensor, Decoding]:
+        """The log-probabilities of what follows each of `ids`, [rows, tokens]."""
+        states, caches = self._embed(ids, decoding.position), []
+        for layer, cache in zip(self.decoder, decoding.caches, strict=True):
+            states, cache = layer(states, cache)
+            caches.append(cache)
+        states = self.last_norms[1](states)
+        predicted = functional.linear(states, self.embedding.weight).float().log_softmax(dim=2)
+        if decoding.copy_keys is not None:
+            scores = self.copy_query(states) @ decoding.copy_keys.mT / math.sqrt(self.settings.width)
+            attention = scores.float().masked_fill(decoding.source[:, None] == PAD, -math.inf).softmax(dim=2)
+            gate = self.copy_gate(states).float().sigmoid()
+            mixed = (predicted.exp() * (1 - gate)).scatter_add(
+                2, decoding.source[:, None].expand_as(attention), attention * gate
+            )
+            predicted = (mixed + 1e-12).log()
+        return predicted, decoding._replace(caches=caches, position=decoding.position + ids.shape[1])
+
+    def forward(self, texts: Sequence[str], target: Tensor, known_states: list[Tensor] | None = None) -> Tensor:
+        return self.advance(self.begin(texts, known_states), target)[0]

@@ -1,0 +1,124 @@
+"""An encoder-decoder's examples and loss."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from jiaodui.errors import JiaoduiError
+from jiaodui.reports.progress import say
+from jiaodui.scoring.pairs import Pair
+from jiaodui.training.base_model import BaseModel
+from jiaodui.training.grammar.slips import Slipper
+from jiaodui.training.int8 import multiply_in_int8
+from jiaodui.training.loop import WORK, Evaluation
+from jiaodui.training.recipe import Seq2SeqRecipe
+from jiaodui.training.seq2seq.data import PAD, Alphabet, filtered, read_corrections, split_off
+from jiaodui.training.seq2seq.network import Seq2Seq
+from jiaodui.training.seq2seq.storage import make_bert, save_model, stored_model
+from jiaodui.training.sources import HeldOut, data_file, read_sources
+from jiaodui.training.store import Store
+
+_SLIPS_A_SENTENCE = 1.8
+
+
+class Seq2SeqTask:
+    def __init__(self, recipe: Seq2SeqRecipe, data: Path, output: Path) -> None:
+        self._recipe, settings = recipe, recipe.network
+        read = [pair for path in recipe.train for pair in read_corrections(data_file(data, path))]
+        pairs = filtered(read, recipe.filters)
+        self._train, self._dev = split_off(pairs, recipe.dev_sentences, recipe.split_seed)
+        self._synthetic = self._make_synthetic(data)
+        say(f"{len(read)} pairs read, {len(pairs)} pass the filters, {len(self._dev)} of them held out")
+        self._order = lru_cache(maxsize=2)(self._shuffled)
+
+        torch.manual_seed(recipe.seed)
+        alphabet = Alphabet.of((text for pair in self._synthetic + self._train for text in pair), recipe.fewest)
+        warm: dict[str, Tensor] = {}
+        if recipe.warm_start:
+            _, tokens, warm = stored_model(recipe.warm_start)
+            alphabet = Alphabet("".join(tokens["characters"]))
+        bert = self._base = self._states = None
+        if settings.architecture != "transformer":
+            base = BaseModel(recipe.base, recipe.base_revision)
+            if recipe.filters.longest + 2 > base.shape.max_position_embeddings:
+                raise JiaoduiError(f"filters.longest is past the {base.shape.max_position_embeddings} tokens of BERT")
+            bert, self._base = make_bert(base.tokens, base.shape, settings), base.record
+            bert.start_from(base.weights(base.shape.num_hidden_layers))
+            if settings.bert_is_frozen and recipe.cache:
+                name = f"states-{base.record.sha256[:16]}{'-int8' * recipe.int8}.sqlite"
+                self._states = Store((output / WORK if recipe.cache is True else recipe.cache) / name)
+        self.model = Seq2Seq(settings, alphabet, bert)
+        own = self.model.state_dict()
+        if misfits := [name for name, tensor in warm.items() if name not in own or own[name].shape != tensor.shape]:
+            raise JiaoduiError(f"warm_start: {misfits[0]} of {recipe.warm_start} does not fit this [network]")
+        self.model.load_state_dict(warm, strict=False)
+
+    def _make_synthetic(self, data: Path) -> list[Pair]:
+        recipe = self._recipe
+        if not recipe.synthetic:
+            return []
+        clean = HeldOut(self._dev).remove_from(read_sources(recipe.synthetic, data))
+        texts = [pair.target for pair in clean if len(pair.target) <= recipe.filters.longest]
+        # The same for every seed, so that runs share their cached states.
+        random, slipper = Random(recipe.split_seed), Slipper(texts, self._train)
+        made = (
+            slipper.slip(text, _SLIPS_A_SENTENCE, random) for text in random.choices(texts, k=recipe.synthetic_pairs)
+        )
+        return filtered(made, recipe.filters)
+
+    def __len__(self) -> int:
+        return len(self._train)
+
+    def _shuffled(self, epoch: int) -> list[Pair]:
+        """Epoch -1 is the synthetic start."""
+        pairs = self._train if epoch >= 0 else self._synthetic
+        return Random(f"{self._recipe.seed} epoch {epoch}").sample(pairs, len(pairs))
+
+    def _pair(self, number: int) -> Pair:
+        number -= len(self._synthetic)
+        epoch, place = divmod(number, len(self._train)) if number >= 0 else (-1, number)
+        return self._order(epoch)[place]
+
+    def parameter_groups(self, device: torch.device) -> list[dict[str, Any]]:
+        if self._recipe.int8 and device.type == "cpu" and self.model.bert:
+            multiply_in_int8(self.model.bert)
+        schedule = self._recipe.schedule
+        trained = [parameter for parameter in self.model.parameters() if parameter.requires_grad]
+        return [{"params": trained, "lr": schedule.learning_rate, "weight_decay": schedule.weight_decay}]
+
+    def loss(self, model: nn.Module, numbers: Sequence[int]) -> tuple[Tensor, int]:
+        predicted, wanted = self._predict(model, [*map(self._pair, numbers)])
+        smoothing = self._recipe.label_smoothing
+        loss = -(1 - smoothing) * predicted.gather(1, wanted[:, None]).sum() - smoothing * predicted.mean(dim=1).sum()
+        return loss, len(wanted)
+
+    def evaluate(self) -> Evaluation:
+        loss, right, count, size = 0.0, 0, 0, self._recipe.schedule.batch_size
+        for first in range(0, len(self._dev), size):
+            predicted, wanted = self._predict(self.model, self._dev[first : first + size])
+            loss -= predicted.gather(1, wanted[:, None]).sum().item()
+            right, count = right + int((predicted.argmax(dim=1) == wanted).sum()), count + len(wanted)
+        return Evaluation(-loss / count, {"loss": loss / count, "character_accuracy": right / count})
+
+    def save(self, folder: Path) -> None:
+        save_model(self.model, self._base, self._recipe.beam, self._recipe.filters.longest, folder)
+
+    def _predict(self, model: nn.Module, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
+        sources, target = [pair.source for pair in pairs], self.model.padded([pair.target for pair in pairs])
+        wanted = target[:, 1:]
+        predicted = model(sources, target[:, :-1], self._cached_states(sources))
+        return predicted[wanted != PAD], wanted[wanted != PAD]
+
+    def _cached_states(self, texts: Sequence[str]) -> list[Tensor] | None:
+        if not (self._states and self.model.bert):
+            return None
+        known = {text: states for text in texts for states in self._states.find(text)}
+        if missing := [text for text in texts if text not in known]:
+            for text, states in zip(missing, self.model.bert(missing), strict=True):
+                known[text] = self._states.keep(text, states.half().cpu().numpy())
+        return [torch.from_numpy(known[text]) for text in texts]

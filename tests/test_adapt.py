@@ -1,0 +1,48 @@
+import json
+
+import pytest
+from toy import toy_pairs
+
+from jiaodui import Proofreader
+from jiaodui.checkers.glossary_file import read_glossary
+from jiaodui.checkers.spelling.counts import Counts
+from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.runtime.folder import SHIPPED, ModelFolder
+from jiaodui.training.adapt.terms import find_terms
+
+
+def test_adapting_writes_a_model_a_glossary_and_a_score(cli, own_cache, ranked_model, tmp_path):
+    lines = (
+        f"{target[-6:]}{target[:-6].replace('。', '，').replace('！', '，')[:8]}{target[-6:]}。"
+        for _, target in toy_pairs(150, 9)
+    )
+    (tmp_path / "field.txt").write_bytes("\r\n".join(lines).encode("gb18030"))
+    result = cli("adapt", "field.txt", "-o", "mine", "--minutes", 2, "--model", ranked_model)
+    assert [line.split()[0] for line in result.text.splitlines()[2:]] == ["before", "after"]
+    assert Proofreader(model=tmp_path / "mine").check("祝你身体建康！").corrected == "祝你身体健康！"
+    ranker = json.loads((tmp_path / "mine/model.json").read_text())["spelling_ranker"]
+    assert ranker["carried_from"] == ModelFolder(ranked_model).manifest.encoder_hash != ranker["encoder"]
+    assert all(term == right for term, right in read_glossary(tmp_path / "mine/proposed.glossary").items())
+    assert not (tmp_path / "mine/work").exists()
+    assert "not empty" in cli("adapt", "field.txt", "-o", "mine").err
+
+
+@pytest.mark.parametrize(("name", "cause"), [("short.txt", "at least 50"), ("none.txt", "no such file")])
+def test_too_little_text_is_refused(cli, tmp_path, name, cause):
+    (tmp_path / "short.txt").write_text("只有这么一句话。", encoding="utf-8")
+    assert cause in cli("adapt", name, "-o", "mine").err
+
+
+def test_terms_are_what_a_field_repeats_and_ordinary_text_lacks():
+    sentences = [
+        f"{before}氯硝柳胺{after}，我们今天去学校。"
+        for before, after in (("服用", "以后"), ("他的", "很少"), ("关于", "的事"))
+    ]
+    assert find_terms(sentences, Usage.read(ModelFolder(SHIPPED))) == {"氯硝柳胺": 3}
+
+
+def test_counts_add_up():
+    summed = Counts.of({"甲": 100, "乙": 5}).plus(Counts.of({"甲": 10, "丙": 2}), 10)
+    assert summed.logs("甲乙丙丁") == pytest.approx(
+        Counts.of({"甲": 200, "乙": 5, "丙": 20}).logs("甲乙丙丁"), abs=0.13
+    )

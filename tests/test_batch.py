@@ -1,0 +1,197 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import psutil
+import pyarrow
+import pytest
+from conftest import ROOT
+from pyarrow import parquet
+from toy import toy_pairs
+
+from jiaodui import Proofreader
+from jiaodui.batch import job
+
+MODEL = ROOT / "tests/released/1/model"
+
+
+def lines_of(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.fixture
+def in_process(by_glossary, monkeypatch):
+    """The command, with Ray's part done here."""
+
+    def check_shards(shards, keys, keywords, address):
+        from jiaodui.batch.cluster import Worker
+
+        monkeypatch.setenv("JIAODUI_THREADS", "1")
+        done = Worker(keywords)({"key": keys, "texts": map(shards.texts, keys)})
+        return zip(keys, done["edits"], strict=True)
+
+    monkeypatch.setattr(job, "check_shards", check_shards)
+    return lambda *arguments: by_glossary("batch", *arguments)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
+def test_other_values_keep_every_digit_and_bad_records_are_set_aside(in_process, tmp_path, encoding):
+    lines = [
+        '{"n": 1.10, "text": "祝你身体建康，万事如意！", "m": {"text": "建康"}}',
+        "",
+        "{broken",
+        '{"text": 5}',
+        '{"text": ["建康"]}',
+        '{"text": "很好"}',
+    ]
+    (tmp_path / "in.jsonl").write_bytes("\r\n".join(lines).encode(encoding))
+    assert "3 set aside" in in_process("in.jsonl", "out").err
+    assert (tmp_path / "out/in.jsonl").read_text(encoding="utf-8").startswith(lines[0].replace("建康，", "健康，")[:-1])
+    assert [[edit["start"] for edit in row["edits"]] for row in lines_of(tmp_path / "out/in.jsonl")] == [[4], []]
+    set_aside = lines_of(tmp_path / "out/_jiaodui/set-aside.log")
+    assert [(row["row"], row["reason"][:7], row["record"]) for row in set_aside] == [
+        (3, "not JSO", lines[2]),
+        (4, "no text", lines[3]),
+        (5, "no text", lines[4]),
+    ]
+
+
+def test_a_folder_of_text_and_parquet_is_mirrored(in_process, tmp_path):
+    (tmp_path / "in/deep").mkdir(parents=True)
+    (tmp_path / "in/a.txt").write_bytes("身体建康\n\n".encode() + b"\xff\n")
+    table = pyarrow.table({"id": pyarrow.array([1, 2, 3], pyarrow.int8()), "text": ["建康", None, "好"]})
+    parquet.write_table(table, tmp_path / "in/deep/b.parquet")
+    assert "2 set aside" in in_process("in", "out", "--encoding", "utf-8").err
+    assert [(row["line"], row["text"]) for row in lines_of(tmp_path / "out/a.jsonl")] == [(1, "身体健康"), (2, "")]
+    written = parquet.read_table(tmp_path / "out/deep/b.parquet")
+    assert written.drop_columns("edits").to_pydict() == {"id": [1, 3], "text": ["健康", "好"]}
+    assert (written.schema.types[0], written["edits"][0][0]["original"].as_py()) == (pyarrow.int8(), "建康")
+
+
+def test_a_rerun_checks_only_what_changed(in_process, tmp_path):
+    (tmp_path / "a.txt").write_text("身体建康。\n" * 1000, encoding="utf-8")
+    assert "2 shards, 0 already done" in in_process("a.txt", "b.txt").err
+    (tmp_path / "a.txt").write_text("身体建康。\n" * 1001, encoding="utf-8")
+    assert "2 shards, 1 already done" in in_process("a.txt", "b.txt").err
+    assert (tmp_path / "b.txt").read_text(encoding="utf-8") == "身体健康。\n" * 1001
+    assert "0 already done" in in_process("a.txt", "b.txt", "--sensitivity", "high").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a.jsonl", "a.jsonl"], "must not be IN"),
+        (["a.jsonl", "."], "would be overwritten"),
+        (["a.jsonl", "out", "--field", "body"], "--field"),
+        (["a.jsonl", "out", "--edits-field", "id"], "--edits-field"),
+        (["a.jsonl", "out.parquet"], "can be written as"),
+        (["b.parquet", "out"], "not a Parquet file"),
+    ],
+)
+def test_mistakes_are_named_and_harm_nothing(in_process, tmp_path, arguments, cause):
+    content = '{"id": 1, "text": "建康"}\n' * 2
+    for name in ("a.jsonl", "b.parquet"):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    result = in_process(*arguments)
+    assert (result.status, cause in result.err) == (2, True)
+    assert (tmp_path / "a.jsonl").read_text(encoding="utf-8") == content
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def test_an_address_without_a_cluster_is_refused_at_once(by_glossary, tmp_path):
+    (tmp_path / "a.txt").write_text("你好", encoding="utf-8")
+    assert "no Ray cluster answers" in by_glossary("batch", "a.txt", "out", "--address", f"127.0.0.1:{free_port()}").err
+
+
+def start_batch(folder, *flags):
+    command = [
+        sys.executable,
+        "-m",
+        "jiaodui",
+        "batch",
+        "in.jsonl",
+        "out.jsonl",
+        "--model",
+        MODEL,
+        "--sensitivity",
+        "high",
+        *flags,
+    ]
+    return subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True)
+
+
+def write_corpus(folder, count):
+    """Returns what one process makes of it."""
+    texts = [f"{n}{source}" for n, (source, _) in enumerate(toy_pairs(count, 0))]
+    (folder / "in.jsonl").write_text("".join(json.dumps({"id": n, "text": t}) + "\n" for n, t in enumerate(texts)))
+    reports = Proofreader(model=MODEL, sensitivity="high").check_many(texts)
+    rows = [{"id": n, "text": r.corrected, "edits": [*map(asdict, r.edits)]} for n, r in enumerate(reports)]
+    return json.loads(json.dumps(rows))
+
+
+def test_embedded_ray_equals_one_process(own_cache, tmp_path):
+    expected = write_corpus(tmp_path, 20)
+    errors = start_batch(tmp_path).communicate(timeout=300)[1]
+    assert errors.splitlines() == ["jiaodui: 20 records in 1 shards, 0 already done", "jiaodui: wrote out.jsonl"]
+    assert lines_of(tmp_path / "out.jsonl") == expected
+
+
+@pytest.fixture
+def cluster(own_cache):
+    """A head without cores and a worker node, on loopback."""
+    address, nodes = f"127.0.0.1:{free_port()}", []
+    start = [
+        Path(sys.executable).with_name("ray"),
+        "start",
+        "--block",
+        "--node-ip-address=127.0.0.1",
+        "--disable-usage-stats",
+        "--object-store-memory=100000000",
+    ]
+    head = ["--head", f"--port={address.partition(':')[2]}", "--num-cpus=0", "--include-dashboard=false"]
+    try:
+        for flags in (head, [f"--address={address}", "--num-cpus=2"]):
+            nodes.append(
+                psutil.Popen(
+                    [*start, *flags],
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    text=True,
+                    env=os.environ | {"PYTHONUNBUFFERED": "1"},
+                )
+            )
+            assert any("Ray runtime started" in line for line in nodes[-1].stdout)
+        yield address, nodes[1]
+    finally:
+        for process in [process for node in nodes for process in (node, *node.children(recursive=True))]:
+            if process.is_running():
+                process.kill()
+
+
+def test_on_a_cluster_a_killed_worker_loses_and_repeats_no_row(cluster, tmp_path):
+    address, worker_node = cluster
+    expected = write_corpus(tmp_path, 1800)
+    run = start_batch(tmp_path, "--address", address)
+    while not any(tmp_path.rglob("*.edits.json")):
+        assert run.poll() is None, run.stderr.read()
+        time.sleep(0.02)
+    workers = [
+        process for process in worker_node.children(recursive=True) if "MapWorker" in " ".join(process.cmdline())
+    ]
+    for worker in workers:
+        worker.kill()
+    done_when_killed = len([*tmp_path.rglob("*.edits.json")])
+    errors = run.communicate(timeout=300)[1]
+    assert workers
+    assert done_when_killed < len([*tmp_path.rglob("*.edits.json")])
+    assert run.returncode == 0, errors
+    assert lines_of(tmp_path / "out.jsonl") == expected

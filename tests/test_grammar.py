@@ -1,0 +1,118 @@
+import json
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from toy import SENTENCES
+
+from jiaodui import Edit, Proofreader
+from jiaodui.checkers.first_pass import Tagging
+from jiaodui.checkers.grammar.proposals import MARKS, Proposer
+from jiaodui.checkers.grammar.tags import Action, Gap
+from jiaodui.runtime.folder import SHIPPED, ModelFolder, Tagger
+from jiaodui.scoring.pairs import Pair
+from jiaodui.text.alignment import align
+from jiaodui.text.edit import Proposals, settle, splice
+from jiaodui.text.script import has_han
+from jiaodui.training.grammar.labels import label
+from jiaodui.training.grammar.slips import Slipper
+
+TAGGER = Tagger(insertions=("，", "了"), marks=("，", "？"))
+
+
+@pytest.fixture(scope="module")
+def vocabulary():
+    return ModelFolder(SHIPPED).vocabulary
+
+
+@given(st.text("我们的书，a", max_size=9), st.text("我们的书，a", max_size=9))
+def test_an_alignment_rebuilds_its_target(source, target):
+    assert splice(source, align(source, target)) == target
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "actions", "gaps"),
+    [
+        ("办公公室", "办公室", {2: Action.DELETE}, {}),
+        ("迫不及地", "迫不及待地", {}, {3: Gap.ONE}),
+        ("他来", "他来了", {}, {2: len(Gap) + 1}),
+        ("要护保它", "要保护它", {1: Action.MOVE_LATER, 2: Action.MOVE_EARLIER}, {}),
+        ("我会去", "我可以去", {1: Action.REPLACE_WITH_TWO}, {}),
+        ("好吗。", "好吗？", {2: len(Action) + 1}, {}),
+    ],
+)
+def test_pairs_become_tags(vocabulary, source, target, actions, gaps):
+    assert label(Pair(source, target), TAGGER, vocabulary) == (Pair(source, source), (actions, gaps))
+
+
+def test_a_sound_alike_is_left_to_spelling(vocabulary):
+    assert label(Pair("很建康的的人", "很健康的人"), TAGGER, vocabulary) == (
+        ("很建康的的人", "很健康的的人"),
+        ({4: 1}, {}),
+    )
+
+
+def test_made_up_slips_are_of_every_sort():
+    slipper = Slipper(SENTENCES, [])
+    made = [slipper.slip(text, 1, Random(seed)) for seed in range(40) for text in SENTENCES]
+    assert {np.sign(len(pair.source) - len(pair.target)) for pair in made if pair.source != pair.target} == {-1, 0, 1}
+
+
+@given(st.lists(st.sampled_from([*"我们的书，。！ 3🎂“\ufffc", "iPad", "𪚥"]), max_size=10), st.integers(0, 99))
+def test_whatever_the_tagger_says_only_han_and_marks_change(vocabulary, pieces, seed):
+    text, draw = "".join(pieces), np.random.default_rng(seed)
+    tokens = vocabulary.encode(text)
+    tagging = Tagging(*(draw.dirichlet([0.3] * size, len(tokens.ids)) for size in (len(Action) + 2, len(Gap) + 2)))
+    for proposal in Proposer(text, tokens, tagging, vocabulary, 0.05).proposals(TAGGER):
+        start, end, _ = proposal.change
+        assert 0 <= start <= end <= len(text)
+        assert all(char in MARKS or (has_han(char) and char != "𪚥") for char in text[start:end])
+        assert splice(text, [proposal.change]).count("iPad") == text.count("iPad")
+
+
+def edit(start, end, kind, confidence):
+    return Edit(start, end, "旧" * (end - start), "新", kind, confidence)
+
+
+def test_of_rival_edits_the_surer_stands_and_slips_may_stand_side_by_side():
+    slip, neighbour, extra = edit(2, 3, "spelling", 0.7), edit(1, 2, "spelling", 0.6), edit(3, 4, "extra", 0.9)
+    assert settle(Proposals([slip, neighbour], [])) == [neighbour, slip]
+    assert settle(Proposals([slip, neighbour, extra], [])) == [neighbour, extra]
+    assert settle(Proposals([edit(5, 5, "missing", 0.5), edit(5, 5, "missing", 0.6)], [])) == [
+        edit(5, 5, "missing", 0.6)
+    ]
+
+
+@pytest.mark.parametrize(("place", "kept"), [(1, True), (2, False), (3, False), (5, False), (6, True)])
+def test_nothing_is_inserted_in_or_against_a_protected_span(place, kept):
+    assert bool(settle(Proposals([], [(2, 5)]), Proposals([edit(place, place, "missing", 1)], []))) == kept
+
+
+def test_one_command_fits_both_checks_to_a_jointly_trained_encoder(toy, own_cache):
+    network = {
+        "outputs": "simplified",
+        "variant": "bert",
+        "tagger": {"width": 32},
+        "screen": {"layers": 1, "width": 16},
+    }
+    train = [{"path": "train.tsv"}, {"path": "train.tsv", "corrected": True, "slips": 2}]
+    schedule = {"steps": 300, "batch_size": 16, "learning_rate": 0.005}
+    encoder = toy.train(
+        toy.recipe("joint", network=network, train=train, schedule=schedule, dropout=0, mask_correct=0.1)
+    )
+    slipper, random = Slipper(SENTENCES, []), Random(1)
+    pairs = (slipper.slip(f"{n}{random.choice(SENTENCES)}", 1.5, random) for n in range(150))
+    (toy.folder / "slipped.tsv").write_text("\n".join(map("\t".join, pairs)), encoding="utf-8")
+    cascade = {"worth": 0.02, "trees": 20, "screened_share": 0.9}
+    grammar = cascade | {"examples": [{"path": "slipped.tsv", "grammar": True}], "normal_false_alarms": 1}
+    sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents", "corpus")}
+    sources["corpus"] = [{"path": "train.tsv"}]
+    folder = toy.train(toy.write("both", kind="rankers", start=encoder, grammar=grammar, **cascade, **sources))
+    assert json.loads((folder / "model.json").read_text())["grammar_ranker"]["triage"]["worth"] == 0.02
+    assert (folder / "work/reliability.png").exists()
+    text = "1他在图书书馆看书。2祝你身体建康！"
+    for fast in (False, True):
+        report = Proofreader(model=folder, sensitivity="high", fast=fast).check(text)
+        assert report.corrected == "1他在图书馆看书。2祝你身体健康！"

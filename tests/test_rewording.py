@@ -1,0 +1,100 @@
+"""Insertions, deletions and moves in each format and front end, from a checker that always finds the same."""
+
+import io
+import json
+import re
+
+import docx
+import pytest
+
+from jiaodui import Edit, proofreader
+from jiaodui.checkers.lexicon import Lexicon
+from jiaodui.checkers.loading import Loaded
+from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.documents.prose import Prose
+from jiaodui.server.languagetool import _answer
+
+RULES = {
+    "(?<=迫不及)(?=地)": ("待", "missing"),
+    "护保": ("保护", "order"),
+    "赘": ("", "extra"),
+    "(?<=注意)(?=这)": ("，", "punctuation"),
+}
+
+
+class Fixed:
+    longest, simplified_only = 100, True
+
+    def check(self, sentence, language):
+        found = ((match, *rule) for pattern, rule in RULES.items() for match in re.finditer(pattern, sentence))
+        return [Edit(*match.span(), match[0], new, kind, 1, (), "why") for match, new, kind in found]
+
+    def accepts(self, edit, sensitivity):
+        return True
+
+
+@pytest.fixture(autouse=True)
+def fixed_checker(monkeypatch):
+    monkeypatch.setattr(proofreader, "load_checker", lambda *_, **__: Loaded(Fixed(), Lexicon(Usage.empty())))
+
+
+@pytest.mark.parametrize(
+    ("kind", "before", "after"),
+    [
+        ("txt", "他迫不及地护保了赘它。\r\n", "他迫不及待地保护了它。\r\n"),
+        ("txt", "他迫不及地說要护保它，這樣才對。", "他迫不及待地說要保护它，這樣才對。"),
+        ("md", "他**迫不及**地*护*保它，**很赘**好。", "他**迫不及待**地*保*护它，**很**好。"),
+        ("html", "<p>他迫不<b>及</b>地来赘了", "<p>他迫不<b>及待</b>地来了"),
+        ("jsonl", json.dumps({"a": "迫不及地"}), json.dumps({"a": "迫不及待地"})),
+        ("csv", "句,数\n赘迫不及地,1\n", "句,数\n迫不及待地,1\n"),
+    ],
+)
+def test_text_formats_take_them(cli, kind, before, after):
+    assert cli("fix", "-", "--type", kind, stdin=before.encode()).text == after
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("md", "很**赘**好。"),
+        ("md", "**请注意**这一点。"),
+        ("md", "赘# 不是标题"),
+        ("csv", "句,数\n赘=好的,1\n"),
+        ("srt", "1\n00:00:01,000 --> 00:00:02,000\n赘\n好的\n"),
+    ],
+)
+def test_what_would_harm_the_markup_is_left_to_the_user(cli, kind, text):
+    result = cli("fix", "-", "--type", kind, stdin=text.encode())
+    assert result.text == text
+    assert "left for you" in result.err
+
+
+def test_check_points_at_the_gap(cli):
+    assert cli("check", "-", stdin="迫不及地".encode()).text.splitlines()[::2] == [
+        "-:1:4: +待: why [missing 1.00]",
+        " " * 10 + "^",
+    ]
+    found = json.loads(cli("check", "-", "--format", "json", stdin="迫不及地".encode()).out)
+    assert (found["start"], found["end"], found["column"]) == (3, 3, 4)
+
+
+def test_word_tracks_an_insertion_without_a_deletion(cli, tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    paragraph.add_run("他迫不及").bold = True
+    paragraph.add_run("地来赘了。")
+    document.save(tmp_path / "a.docx")
+    tracked = docx.Document(io.BytesIO(cli("fix", "a.docx", "-o", "-").out)).element.body
+    assert tracked.xpath("//w:ins/w:r[w:rPr/w:b]/w:t/text()") == ["待"]
+    assert [deleted.xpath("string()") for deleted in tracked.xpath("//w:del")] == ["赘"]
+    accepted = docx.Document(io.BytesIO(cli("fix", "a.docx", "--accept", "-o", "-").out))
+    assert [run.text for run in accepted.paragraphs[0].runs] == ["他迫不及待", "地来了。"]
+
+
+@pytest.mark.parametrize(("place", "offset", "value"), [(2, 1, "来了"), (0, 0, "了他")])
+def test_languagetool_clients_get_a_character_to_replace(place, offset, value):
+    prose = Prose()
+    prose.add("他来", 0)
+    [match] = _answer("他来", prose, [Edit(place, place, "", "了", "missing", 1)], "zh-CN")["matches"]
+    assert (match["offset"], match["length"], match["replacements"]) == (offset, 1, [{"value": value}])
+    assert match["rule"]["id"] == "ZH_MISSING"

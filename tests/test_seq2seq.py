@@ -1,0 +1,139 @@
+import json
+import random
+
+import pytest
+import torch
+from conftest import ROOT
+from toy import SENTENCES
+
+from jiaodui import JiaoduiError, Proofreader
+from jiaodui.scoring.pairs import Pair
+from jiaodui.training.recipe import Filters, read_recipe
+from jiaodui.training.seq2seq.data import filtered, read_corrections, split_off
+from jiaodui.training.seq2seq.search import Ensemble
+from jiaodui.training.seq2seq.storage import load_models
+from jiaodui.training.seq2seq.task import Seq2SeqTask
+
+pytestmark = pytest.mark.usefixtures("own_cache")
+TINY = {"width": 48, "heads": 4, "feed_forward": 96, "encoder_layers": 1, "decoder_layers": 1, "dropout": 0}
+FAULTY, RIGHT = "他在图书书馆看书。大家见！", "他在图书馆看书。大家再见！"
+
+
+def recipe(toy, name, network, steps=130, **keys):
+    draw, rows = random.Random(0), []
+    for sentence in SENTENCES * 60:
+        at = draw.randrange(len(sentence) - 1)
+        rows.append(f"{sentence[:at]}{draw.choice(['', sentence[at] * 2])}{sentence[at + 1 :]}\t{sentence}")
+    (toy.folder / "grammar.tsv").write_text("\n".join(rows), encoding="utf-8")
+    schedule = {"steps": steps, "batch_size": 16, "learning_rate": 0.006}
+    usual = {"kind": "seq2seq", "base": toy.base, "train": ["grammar.tsv"], "dev_sentences": 3, "schedule": schedule}
+    return toy.write(name, **usual, network=TINY | network, **keys)
+
+
+@pytest.fixture(scope="module")
+def models(toy):
+    ours = {"frozen_encoder": True, "copy_attention": True, "norm_first": True}
+    synthetic = {"synthetic": [{"path": "train.tsv", "corrected": True}], "synthetic_pairs": 40}
+    recipes = [
+        recipe(toy, "transformer", {"architecture": "transformer"}),
+        recipe(toy, "bert-encoder", {"architecture": "bert-encoder"}),
+        recipe(toy, "bert-fused", {"architecture": "bert-fused"}, label_smoothing=0.1),
+        recipe(toy, "frozen", {"architecture": "bert-encoder"} | ours, cache=True, int8=True, **synthetic),
+    ]
+    return {path.stem: toy.train(path) for path in recipes}
+
+
+@pytest.mark.parametrize("name", ["transformer", "bert-encoder", "bert-fused", "frozen"])
+def test_each_architecture_learns_a_toy_task(models, name):
+    report = Proofreader(model=models[name]).check(FAULTY)
+    assert report.corrected == RIGHT
+    assert [edit.kind for edit in report.edits] == ["extra", "missing"]
+
+
+def test_an_ensemble_serves_the_command_line(models, cli, tmp_path):
+    flags = [flag for folder in models.values() for flag in ("--model", folder)]
+    assert cli("fix", "-", "--sensitivity", "high", *flags, stdin=FAULTY.encode()).text == RIGHT
+    (tmp_path / "gold.tsv").write_text(f"{FAULTY}\t{RIGHT}\n", encoding="utf-8")
+    assert json.loads(cli("evaluate", "gold.tsv", "--metric", "char", "--format", "json", *flags).out)["f_score"] == 1
+
+
+def test_the_search_equals_the_mean_of_uncached_passes(models):
+    networks = [model for model, _ in load_models([models["bert-fused"], models["frozen"]])]
+    text, found = Ensemble(networks).search("我们今去学校。", 3)
+    with torch.no_grad():
+        targets = [network.padded([text]) for network in networks]
+        each = [
+            n(["我们今去学校。"], t[:, :-1])[0].gather(1, t[0, 1:, None])
+            for n, t in zip(networks, targets, strict=True)
+        ]
+    assert found == pytest.approx(torch.cat(each, dim=1).exp().mean(dim=1).log().tolist(), abs=1e-4)
+
+
+@pytest.mark.parametrize("text", ["他在iPad 3上看𪚥书🎂。", "我们 今天\t去龘学校。"])
+def test_what_a_model_cannot_read_is_never_changed(models, text):
+    known = set("".join(SENTENCES))
+    corrected = Proofreader(model=models["transformer"], sensitivity="high").check(text).corrected
+    assert [char for char in corrected if char not in known] == [char for char in text if char not in known]
+
+
+def test_a_warm_start_takes_the_baselines_weights(toy, models):
+    def task(**network):
+        path = recipe(toy, "warm", {"architecture": "bert-fused"} | network, warm_start=models["transformer"])
+        return Seq2SeqTask(read_recipe(path), toy.folder, toy.folder / "warm")
+
+    [(baseline, _)] = load_models([models["transformer"]])
+    assert torch.equal(
+        task().model.decoder[0].source_attention.query.weight, baseline.decoder[0].source_attention.query.weight
+    )
+    with pytest.raises(JiaoduiError, match="does not fit"):
+        task(feed_forward=64)
+
+
+def test_drop_net_trains_one_attention_at_a_time(toy):
+    task = Seq2SeqTask(
+        read_recipe(recipe(toy, "drop", {"architecture": "bert-fused"})), toy.folder, toy.folder / "drop"
+    )
+    layer, used = task.model.decoder[0], set()
+    for _ in range(12):
+        task.model.zero_grad()
+        task.loss(task.model, range(2))[0].backward()
+        used.add(tuple(part.query.weight.grad is not None for part in (layer.source_attention, layer.bert_attention)))
+    assert used == {(True, False), (False, True)}
+
+
+def test_spelling_models_join_no_ensemble(models, paper_model):
+    with pytest.raises(JiaoduiError, match="ensemble"):
+        Proofreader(model=[models["transformer"], paper_model])
+
+
+def test_nlpccs_layout_is_read_and_filtered(tmp_path):
+    lines = [
+        "1\t2\t我喜欢念读。\t我喜欢读。\t我喜欢念。",
+        "2\t0\t没有错。",
+        "",
+        f"1\t1\t{'长' * 65}\t{'长' * 64}",
+        f"2\t1\t短。\t{'远' * 16}。",
+    ]
+    (tmp_path / "data.train").write_bytes("\r\n".join(lines).encode("gb18030"))
+    pairs = read_corrections(tmp_path / "data.train")
+    assert len(pairs) == 5
+    assert filtered(pairs, Filters()) == [Pair("我喜欢念读。", "我喜欢读。"), Pair("我喜欢念读。", "我喜欢念。")]
+    for seed in range(4):
+        train, dev = split_off(pairs, 2, seed)
+        assert not {pair.source for pair in train} & {pair.source for pair in dev}
+
+
+def test_the_recipes_have_the_settings_of_table_5():
+    def settings(name):
+        r = read_recipe(ROOT / f"recipes/bert-gec/{name}.toml")
+        assert (r.schedule.batch_size, r.schedule.epochs, r.filters, r.network.copy_attention) == (
+            32,
+            20,
+            Filters(),
+            False,
+        )
+        return r.schedule.learning_rate, r.schedule.betas[1], r.network.dropout, r.label_smoothing, r.network.width
+
+    assert settings("transformer") == (1e-5, 0.999, 0.1, 0, 768)
+    assert settings("bert-encoder") == (3e-5, 0.999, 0.1, 0, 768)
+    assert settings("bert-fused") == (3e-5, 0.98, 0.3, 0.1, 1024)
