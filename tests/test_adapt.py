@@ -1,21 +1,20 @@
 import json
+from itertools import chain, product
 
 import pytest
-from toy import toy_pairs
+from toy import SENTENCES
 
-from jiaodui import Proofreader
+from jiaodui import JiaoduiError, Proofreader
 from jiaodui.checkers.glossary_file import read_glossary
 from jiaodui.checkers.spelling.counts import Counts
 from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.training.adapt.terms import find_terms
+from jiaodui.training.adapt.texts import read_field
 
 
 def test_adapting_writes_a_model_a_glossary_and_a_score(cli, own_cache, ranked_model, tmp_path):
-    lines = (
-        f"{target[-6:]}{target[:-6].replace('。', '，').replace('！', '，')[:8]}{target[-6:]}。"
-        for _, target in toy_pairs(150, 9)
-    )
+    lines = (f"{n:06}{SENTENCES[n % 6][:-1]}{n * 7:06}。" for n in range(1000, 80_000, 523))
     (tmp_path / "field.txt").write_bytes("\r\n".join(lines).encode("gb18030"))
     result = cli("adapt", "field.txt", "-o", "mine", "--minutes", 2, "--model", ranked_model)
     assert [line.split()[0] for line in result.text.splitlines()[2:]] == ["before", "after"]
@@ -31,6 +30,18 @@ def test_adapting_writes_a_model_a_glossary_and_a_score(cli, own_cache, ranked_m
 def test_too_little_text_is_refused(cli, tmp_path, name, cause):
     (tmp_path / "short.txt").write_text("只有这么一句话。", encoding="utf-8")
     assert cause in cli("adapt", name, "-o", "mine").err
+
+
+def test_pairs_are_read_as_pairs_or_refused(tmp_path):
+    pairs = [
+        (f"{word}我门今天去学校。", f"{word}我们今天去学校。")
+        for word in map("".join, product("甲乙丙丁戊己庚辛", repeat=2))
+    ]
+    for name, separator in (("a.tsv", "\t"), ("a.csv", ",")):
+        (tmp_path / name).write_text("\n".join(map(separator.join, [("原句", "改正"), *pairs])), encoding="gbk")
+    assert {*chain(*read_field([tmp_path / "a.tsv"], "gbk", 5))} == {*pairs}
+    with pytest.raises(JiaoduiError, match="save such pairs as"):
+        read_field([tmp_path / "a.csv"], None, 5)
 
 
 def test_terms_are_what_a_field_repeats_and_ordinary_text_lacks():

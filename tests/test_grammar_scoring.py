@@ -64,6 +64,13 @@ def test_bad_files_are_named(cli, tmp_path, gold, output, cause):
     assert cause in result.err
 
 
+def test_a_sign_widened_by_the_gold_is_not_narrowed_again(cli, tmp_path):
+    assert (
+        "1 correct of 1"
+        in evaluate(cli, tmp_path, "你好,我来了\t你好，我来了\n", "你好，我来了\n", "--metric", "char").text
+    )
+
+
 def test_an_edit_may_hold_two_unchanged_words_but_not_three():
     def edits(middle):
         source, new = ("a", *middle, "b"), ("x", *middle, "y")

@@ -8,6 +8,7 @@ import docx
 import pytest
 
 from jiaodui import Edit, proofreader
+from jiaodui.checkers.glossary_file import protect_in_file, read_glossary
 from jiaodui.checkers.lexicon import Lexicon
 from jiaodui.checkers.loading import Loaded
 from jiaodui.checkers.spelling.usage import Usage
@@ -43,8 +44,9 @@ def fixed_checker(monkeypatch):
     [
         ("txt", "他迫不及地护保了赘它。\r\n", "他迫不及待地保护了它。\r\n"),
         ("txt", "他迫不及地說要护保它，這樣才對。", "他迫不及待地說要保护它，這樣才對。"),
-        ("md", "他**迫不及**地*护*保它，**很赘**好。", "他**迫不及待**地*保*护它，**很**好。"),
-        ("html", "<p>他迫不<b>及</b>地来赘了", "<p>他迫不<b>及待</b>地来了"),
+        ("md", "他**迫不及地**护保它，**很赘**好。", "他**迫不及待地**保护它，**很**好。"),
+        ("html", "<p>他迫不及地来赘了", "<p>他迫不及待地来了"),
+        ("txt", '他说"好"赘，对。', '他说"好"，对。'),
         ("jsonl", json.dumps({"a": "迫不及地"}), json.dumps({"a": "迫不及待地"})),
         ("csv", "句,数\n赘迫不及地,1\n", "句,数\n迫不及待地,1\n"),
     ],
@@ -57,6 +59,8 @@ def test_text_formats_take_them(cli, kind, before, after):
     ("kind", "text"),
     [
         ("md", "很**赘**好。"),
+        ("md", "他[迫不及](a)地来。"),
+        ("html", "<p>要<del>护</del>保它"),
         ("md", "**请注意**这一点。"),
         ("md", "赘# 不是标题"),
         ("csv", "句,数\n赘=好的,1\n"),
@@ -85,10 +89,31 @@ def test_word_tracks_an_insertion_without_a_deletion(cli, tmp_path):
     paragraph.add_run("地来赘了。")
     document.save(tmp_path / "a.docx")
     tracked = docx.Document(io.BytesIO(cli("fix", "a.docx", "-o", "-").out)).element.body
-    assert tracked.xpath("//w:ins/w:r[w:rPr/w:b]/w:t/text()") == ["待"]
+    assert tracked.xpath("//w:ins/w:r[not(w:rPr/w:b)]/w:t/text()") == ["待"]
     assert [deleted.xpath("string()") for deleted in tracked.xpath("//w:del")] == ["赘"]
     accepted = docx.Document(io.BytesIO(cli("fix", "a.docx", "--accept", "-o", "-").out))
-    assert [run.text for run in accepted.paragraphs[0].runs] == ["他迫不及待", "地来了。"]
+    assert [run.text for run in accepted.paragraphs[0].runs] == ["他迫不及", "待地来了。"]
+
+
+@pytest.mark.parametrize(("bold", "result"), [(False, "要保护它"), (True, "要护保它")])
+def test_in_word_a_move_crosses_runs_only_if_they_look_alike(cli, tmp_path, bold, result):
+    document = docx.Document()
+    paragraph = document.add_paragraph("要护")
+    paragraph.add_run("保它").bold = bold or None
+    document.save(tmp_path / "a.docx")
+    assert docx.Document(io.BytesIO(cli("fix", "a.docx", "--accept", "-o", "-").out)).paragraphs[0].text == result
+
+
+def test_an_edit_that_keeps_a_character_is_still_shown_whole():
+    prose = Prose()
+    prose.add("我认为好", 0)
+    [match] = _answer("我认为好", prose, [Edit(1, 3, "认为", "以为", "word_choice", 1, ("觉得",))], "zh-CN")["matches"]
+    assert (match["length"], match["replacements"]) == (2, [{"value": "以为"}, {"value": "觉得"}])
+
+
+def test_a_protected_term_may_hold_a_comma(tmp_path):
+    protect_in_file(tmp_path / "terms", "好，我")
+    assert read_glossary(tmp_path / "terms") == {"好，我": "好，我"}
 
 
 @pytest.mark.parametrize(("place", "offset", "value"), [(2, 1, "来了"), (0, 0, "了他")])

@@ -34,6 +34,8 @@ class Preferences:
     language: Language = "en"
     glossaries: tuple[Glossary, ...] = ()
     """Where two disagree, the earlier one holds."""
+    unwanted: frozenset[str] = frozenset()
+    """Kinds of the model's edits to drop before they can displace another."""
 
 
 class _Job(NamedTuple):
@@ -94,7 +96,8 @@ class Pipeline:
             converted = job.traditional and self._checker.simplified_only
             self._fulfil(key, pending, partial(check_as_simplified, check) if converted else check, job.sentence)
         edits = known.result() if isinstance(known, Future) else known
-        return [edit for edit in edits if self._checker.accepts(edit, preferences.sensitivity)]
+        wanted = (edit for edit in edits if edit.kind not in preferences.unwanted)
+        return [edit for edit in wanted if self._checker.accepts(edit, preferences.sensitivity)]
 
     def _fulfil(self, key: bytes, pending: Future[list[Edit]], check: Callable[[str], list[Edit]], text: str) -> None:
         """Threads that meet the same sentence meanwhile wait for `pending`. A failure is not remembered."""

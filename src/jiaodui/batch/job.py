@@ -37,6 +37,11 @@ def _about(path: Path) -> Iterator[None]:
         raise JiaoduiError(f"{path}: {error}") from None
 
 
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
 def _plan(source: Path, target: Path, columns: Columns, encoding: str | None) -> list[_File]:
     if not source.exists():
         raise JiaoduiError(f"{source}: no such file or folder")
@@ -44,6 +49,7 @@ def _plan(source: Path, target: Path, columns: Columns, encoding: str | None) ->
         raise JiaoduiError("OUT must not be IN or lie inside it")
     found = sorted(source.rglob("*")) if source.is_dir() else [source]
     root = source if source.is_dir() else source.parent
+    inputs = {_identity(path) for path in found if path.is_file()}
     files: dict[Path, _File] = {}
     for path in found:
         name = path.relative_to(root)
@@ -54,7 +60,7 @@ def _plan(source: Path, target: Path, columns: Columns, encoding: str | None) ->
             output = target if target.suffix in FORMATS else target / name.with_suffix(corpus.suffixes[0])
             if output.suffix not in corpus.suffixes:
                 raise JiaoduiError(f"{path} can be written as {' or '.join(corpus.suffixes)}, not as {output.suffix}")
-            if output in files or (output.exists() and any(output.samefile(other) for other in found)):
+            if output in files or (output.exists() and _identity(output) in inputs):
                 raise JiaoduiError(f"{output} would be overwritten by the output for {path}; choose another OUT")
             files[output] = _File(path, corpus, output)
     if not files:
@@ -77,17 +83,17 @@ def _keywords(settings: Settings) -> dict[str, Any]:
 
 
 def _good_texts(file: _File, set_aside: TextIO, counts: dict[str, int]) -> Iterator[str]:
-    faults, good = [], 0
+    first_fault, good = "", 0
     for number, stored, text, fault in file.corpus.records():
         counts["set aside" if fault else "records"] += 1
         if fault:
-            faults = [*faults[:1], fault]
+            first_fault = first_fault or fault
             set_aside.write(to_json({"path": str(file.path), "row": number, "reason": fault, "record": stored}) + "\n")
         else:
             good += 1
             yield text
-    if not good and len(faults) > 1:
-        raise JiaoduiError(f"no record can be read ({faults[0]}); see --field and --encoding")
+    if not good and first_fault:
+        raise JiaoduiError(f"no record can be read ({first_fault}); see --field and --encoding")
 
 
 def run_batch(source: Path, target: Path, columns: Columns, settings: Settings, address: str | None) -> None:

@@ -56,7 +56,9 @@ def protect_in_file(path: Path, word: str) -> None:
         return
     old, text = path.read_bytes(), read_text(path)
     end = "\r\n" if "\r\n" in text else "\n"
-    line = ("" if text.endswith("\n") or not text else end) + word + end
+    # Alone on its line, a word with a comma in it would be taken for a pair with the wrong separator.
+    entry = f"{word}\t{word}" if _OTHER_SEPARATOR.search(word) else word
+    line = ("" if text.endswith("\n") or not text else end) + entry + end
     try:
         added = line.encode(codec_for(io.BytesIO(old)))
     except UnicodeEncodeError:

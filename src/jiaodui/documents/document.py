@@ -76,7 +76,7 @@ class Part:
 
     def finding(self, edit: Edit) -> Finding | None:
         changes = self._prose.changes(edit)
-        place = self._locate(changes) if changes else None
+        place = self._locate(self._prose.changes(edit, whole=True) or changes) if changes else None
         return Finding(edit, place, changes) if place else None
 
 

@@ -20,6 +20,7 @@ _RAGGED_COLUMNS = 6
 def read_plain(lines: Iterator[str], options: ReadOptions) -> Iterator[Stretch]:
     for stretch in in_stretches(("".join(run), partial(_add_run, run)) for run in _runs(lines)):
         stretch.comments = [match.span() for match in _COMMENT.finditer(stretch.source)]
+        stretch.has_markup = False
         yield stretch
 
 

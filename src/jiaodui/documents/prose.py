@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from jiaodui.text.edit import Edit
+from jiaodui.text.edit import Edit, rewords
 
 Escape = Callable[[str], str | None]
 """New text as its format writes it, or None if it cannot stand there safely."""
@@ -33,6 +33,7 @@ class _Piece(NamedTuple):
     stored_length: int
     owner: Any
     escape: Escape
+    style: str | None = None
 
 
 class _Stretch(NamedTuple):
@@ -55,10 +56,20 @@ class Prose:
         self._length = 0
 
     def add(
-        self, text: str, start: int, *, end: int | None = None, owner: Any = None, escape: Escape = verbatim
+        self,
+        text: str,
+        start: int,
+        *,
+        end: int | None = None,
+        owner: Any = None,
+        escape: Escape = verbatim,
+        style: str | None = None,
     ) -> None:
-        """Text that may be corrected. Give `end` for one character stored as several, like `&amp;`."""
-        self._append(text, _Piece(len(text), start, len(text) if end is None else end - start, owner, escape))
+        """Text that may be corrected. Give `end` for one character stored as several, like `&amp;`.
+
+        `style` describes its formatting, the plainer the shorter, in a format that cuts text anywhere.
+        """
+        self._append(text, _Piece(len(text), start, len(text) if end is None else end - start, owner, escape, style))
 
     def add_fixed(self, text: str) -> None:
         """Text that is read for its context and never changed."""
@@ -102,39 +113,48 @@ class Prose:
         start = piece.start + (offset - self._offsets[index]) * width
         return start, start + width, piece
 
-    def changes(self, edit: Edit) -> list[Change]:
-        """Empty if the edit touches fixed text. Each unbroken stretch of it keeps its own formatting."""
+    def changes(self, edit: Edit, *, whole: bool = False) -> list[Change]:
+        """Empty if the edit touches fixed text. Each unbroken stretch of it keeps its own formatting.
+
+        Unless `whole`, the characters that a spelling or a term shares with its correction are left alone.
+        """
         old, new = edit.original, edit.replacement
         if not old:
             return self._insertion(edit.start, new)
         places: Sequence[int] = range(len(old))
-        if len(old) == len(new):
+        if len(old) == len(new) and not whole and not rewords(edit):
             places = [i for i in places if old[i] != new[i]]
             new = "".join(new[i] for i in places)
         stretches: list[_Stretch] = []
+        styles = set()
         for stored in (self._stored(edit.start + i) for i in places):
             if not stored:
                 return []
             start, end, piece = stored
             length = 1
+            styles.add(piece.style)
             if stretches and stretches[-1].owner is piece.owner and stretches[-1].end == start:
                 length, start = stretches[-1].length + 1, stretches.pop().start
             stretches.append(_Stretch(piece.owner, start, end, length, piece.escape))
+        # Words that move would leave their bold, their link or their strike-through behind.
+        torn = rewords(edit) and bool(new) and len(stretches) > 1 and (len(styles) > 1 or None in styles)
         changes = []
         for later, (owner, start, end, length, escape) in zip(reversed(range(len(stretches))), stretches, strict=True):
             taken = min(length, max(1, len(new) - later)) if later else len(new)
             # Emptied, a stretch would leave its markup or its line behind with nothing in it.
             emptied = len(stretches) > 1 and not new and not self._may_empty
-            changes.append(Change(owner, start, end, None if emptied else escape(new[:taken])))
+            changes.append(Change(owner, start, end, None if emptied or torn else escape(new[:taken])))
             new = new[taken:]
         return changes
 
     def _insertion(self, offset: int, new: str) -> list[Change]:
-        """New text is formatted as the character before it, or else as the one after."""
+        """New text joins the character before it, or the one after if that is plainer: no link or superscript."""
+        sides = []
         if offset and (before := self._stored(offset - 1)):
-            _, place, piece = before
-        elif offset < self._length and (after := self._stored(offset)):
-            place, _, piece = after
-        else:
+            sides.append((before[1], before[2]))
+        if offset < self._length and (after := self._stored(offset)):
+            sides.append((after[0], after[2]))
+        if not sides:
             return []
+        place, piece = min(sides, key=lambda side: len(side[1].style or ""))
         return [Change(piece.owner, place, place, piece.escape(new))]

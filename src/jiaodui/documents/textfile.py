@@ -35,6 +35,7 @@ class Stretch:
     comments: list[tuple[int, int]] = field(default_factory=list)
     guarded: list[tuple[int, int]] = field(default_factory=list)
     """Code and maths that the format's parser takes for prose."""
+    has_markup: bool = True
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -53,6 +54,8 @@ def _leaves_markup_alone(source: str, change: Change) -> bool:
 
     _, start, end, new = change
     left, right = source[start - 1 : start], source[end : end + 1]
+    if start == end and right and right in "*_~]<{":
+        return False  # It may be the end of a link or a strike-through, which the new text does not belong in.
     old, new = left + source[start:end] + right, left + (new or "") + right
     sides = (
         (left, old[len(left) :][:1], new[len(left) :][:1]),
@@ -80,7 +83,8 @@ class _TextPart(Part):
         found = super().finding(edit)
         if found is None:
             return None
-        safe = not rewords(edit) or all(_leaves_markup_alone(self._stretch.source, c) for c in found.changes)
+        risky = rewords(edit) and self._stretch.has_markup
+        safe = not risky or all(_leaves_markup_alone(self._stretch.source, c) for c in found.changes)
         changes = [
             Change(owner, self._offset + start, self._offset + end, new if safe and self._can_encode(new) else None)
             for owner, start, end, new in found.changes

@@ -107,13 +107,18 @@ def _answer(source: str, prose: Prose, edits: list[Edit], code: str) -> dict[str
             number += 1
         start, end = changes[0].start, changes[-1].end
         # Markup that runs through the words is put back as it was.
-        best = splice(source[start:end], ((c.start - start, c.end - start, c.new or "") for c in changes))
+        options = (prose.changes(replace(edit, replacement=new)) for new in (edit.replacement, *edit.alternatives))
+        values = [
+            splice(source[start:end], ((c.start - start, c.end - start, c.new or "") for c in option))
+            for option in options
+            if option and all(c.new is not None for c in option)
+        ]
         description, issue, category, category_name = _RULES[edit.kind]
         matches.append(
             {
                 "message": edit.message,
                 "shortMessage": "",
-                "replacements": [{"value": value} for value in (best, *edit.alternatives)],
+                "replacements": [{"value": value} for value in values],
                 "offset": at[start],
                 "length": at[end] - at[start],
                 "context": _context(source, start, end),
@@ -177,6 +182,7 @@ def languagetool_routes(service: Service) -> APIRouter:
         tongue = form.get("motherTongue", "")
         language: Language | None = "zh" if tongue.startswith("zh") else "en" if tongue else None
         preferences = service.preferences("high" if form.get("level") == "picky" else None, language)
+        preferences = replace(preferences, unwanted=frozenset(_RULES.keys() - kinds))
         [report] = await service.check(request, [prose.text()], preferences)
         edits = [edit for edit in report.edits if edit.kind in kinds]
         answer = _answer(source, prose, edits, "zh-CN" if code in ("auto", "zh") else code)

@@ -42,18 +42,18 @@ def codec_for(file: BinaryIO, encoding: str | None = None) -> str:
     return {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": utf16, "big5": "cp950"}.get(codec, codec)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """A data file's text, unpacked if its name ends in .gz."""
     try:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        return data.decode(codec_for(io.BytesIO(data))).removeprefix(BYTE_ORDER_MARK)
+        return data.decode(codec_for(io.BytesIO(data), encoding)).removeprefix(BYTE_ORDER_MARK)
     except UnicodeDecodeError as error:
         raise JiaoduiError(f"{path}: byte {error.start} is not valid {error.encoding}; save it as UTF-8") from None
     except (OSError, EOFError, zlib.error, JiaoduiError) as error:
         raise JiaoduiError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def read_lines(path: Path) -> list[str]:
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     """Only CR and LF end a line: `str.splitlines` would also cut at characters inside a sentence."""
-    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(path, encoding).replace("\r\n", "\n").replace("\r", "\n")
     return text.removesuffix("\n").split("\n") if text else []

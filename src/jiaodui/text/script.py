@@ -71,3 +71,8 @@ def to_simplified(text: str) -> str:
 
 def to_traditional(text: str) -> str:
     return _convert(text, "s2tw")
+
+
+def joins_latin(before: str, after: str) -> bool:
+    """Whether both are letters or digits, at any width, that a change between them would join or part."""
+    return all(char.isalnum() and not has_han(char) for char in (before, after))

@@ -10,6 +10,7 @@ from jiaodui.checkers.grammar.tags import Action, Gap
 from jiaodui.runtime.folder import Tagger
 from jiaodui.runtime.vocabulary import Tokens, Vocabulary
 from jiaodui.text.alignment import Change
+from jiaodui.text.script import joins_latin
 
 Way = Literal["delete", "replace", "insert", "swap"]
 
@@ -78,8 +79,7 @@ class Proposer:
 
     def _deletions(self) -> Iterator[Proposal]:
         for first, last, probability in self._spans(Action.DELETE, _LONGEST_DELETION):
-            joins_latin = all(char.isascii() and char.isalnum() for char in (self._chars[first - 1], self._chars[last]))
-            if last - first < sum(self._han) and not joins_latin:
+            if last - first < sum(self._han) and not joins_latin(self._chars[first - 1], self._chars[last]):
                 yield self._proposal("delete", first, last, "", probability)
         probabilities = self._tagging.actions[:, Action.DELETE]
         for token in filter(self._is_mark, self._likely(probabilities)):

@@ -3,10 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from lxml import etree
+
 from jiaodui.documents.document import Finding, Place, excerpt
 from jiaodui.documents.office.package import XML_SPACE, Element
 from jiaodui.documents.prose import Change, Prose
 from jiaodui.text.edit import splice
+
+_UNSEEN_PROPERTIES = ("lang", "noProof", "rFonts", "kern")
+
+
+def _formatting(text: Element) -> str:
+    """Of the run that holds this text, without the properties in which runs that look alike differ."""
+    properties = (child for holder in text.itersiblings("{*}rPr", preceding=True) for child in holder.iterchildren("*"))
+    named = ((etree.QName(child).localname, child.values()) for child in properties)
+    return "".join(f"{name}{values}" for name, values in named if name not in _UNSEEN_PROPERTIES)
 
 
 class Passages:
@@ -19,9 +30,10 @@ class Passages:
         self._homes: dict[Element, tuple[int, int]] = {}
         self._passages: list[tuple[str, int, str]] = []
 
-    def add(self, element: Element) -> None:
+    def add(self, element: Element, within: str = "") -> None:
+        """`within` names the link or field that holds it."""
         self._homes[element] = (len(self._passages), self._length)
-        self.prose.add(element.text or "", 0, owner=element)
+        self.prose.add(element.text or "", 0, owner=element, style=within + _formatting(element))
         self.show(element.text or "")
 
     def show(self, text: str) -> None:

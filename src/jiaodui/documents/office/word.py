@@ -16,6 +16,8 @@ _UNSEEN = {f"{W}{tag}" for tag in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt
 _OBJECTS = {f"{W}{tag}" for tag in ("drawing", "pict", "object", "sym", "noBreakHyphen")} | {
     f"{_COMPATIBILITY}AlternateContent", f"{_MATHS}oMath", f"{_MATHS}oMathPara"
 }  # fmt: skip
+_LINKED = "linked" * 50
+"""Longer than any formatting, so that new text joins a link or a field last of all."""
 _CODE_STYLE = re.compile("code|verbatim|preformatted|代码", re.IGNORECASE)
 
 
@@ -33,7 +35,7 @@ class WordFile:
         }
         others = sorted(self._package.related(self._main, "header", "footer", "footnotes", "endnotes"))
         self._parts = {self._package.xml(part): part for part in (self._main, *others)}
-        self._passages = Passages()
+        self._passages, self._open_fields = Passages(), 0
         for root, part in self._parts.items():
             # A text box is stored twice, for new readers and for old.
             shown = (p for p in root.iter(f"{W}p") if not _is_within(p, f"{_COMPATIBILITY}Fallback", f"{W}del"))
@@ -49,7 +51,10 @@ class WordFile:
         passages = self._passages
         for child in parent:
             if child.tag == f"{W}t" and not is_code and parent.tag == f"{W}r":
-                passages.add(child)
+                is_linked = self._open_fields > 0 or _is_within(child, f"{W}hyperlink", f"{W}fldSimple")
+                passages.add(child, _LINKED * is_linked)
+            elif child.tag == f"{W}fldChar":
+                self._open_fields += {"begin": 1, "end": -1}.get(child.get(f"{W}fldCharType", ""), 0)
             elif child.tag == f"{W}t" or child.tag in _OBJECTS:
                 passages.prose.add_object()
                 passages.show(child.text or "" if child.tag == f"{W}t" else "")

@@ -17,10 +17,13 @@ _HALF_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
 _LONGEST_SPLIT = 3
 
 
-def folding(sources: Sequence[str]) -> dict[int, str]:
-    """To half width, for the signs that the gold writes only so: NLPCC's has ( ) : ; but ，？！."""
-    used = {char for source in sources for char in source}
-    return {ord(full): half for full, half in _HALF_WIDTH.items() if half in used and full not in used}
+def folding(sources: str, corrections: str) -> dict[int, str]:
+    """To half width, for the signs that the gold writes so and leaves so: NLPCC's has ( ) : ; but ，？！."""
+    return {
+        ord(full): half
+        for full, half in _HALF_WIDTH.items()
+        if half in sources and full not in sources and corrections.count(half) > corrections.count(full)
+    }
 
 
 class Segmenter:

@@ -29,7 +29,8 @@ class GrammarSet:
     def score(self, outputs: Sequence[str], *, segmented: bool = False) -> list[Outcome]:
         if segmented and self._by_words:
             return score_words(self._gold, [tuple(output.split()) for output in outputs])
-        table = folding(self.sentences)
+        corrections = (sentence.corrected(annotator) for sentence in self._gold for annotator in sentence.references)
+        table = folding("".join(self.sentences), "".join(corrections))
         folded = [squeezed(output).translate(table) for output in outputs]
         if not self._by_words:
             return score_characters(self._gold, folded)

@@ -21,7 +21,7 @@ from jiaodui.scoring.pairs import Pair
 from jiaodui.scoring.spelling import HEADLINE, SpellingScores, changes_between, score_spelling
 from jiaodui.training.adapt.terms import find_terms
 from jiaodui.training.adapt.texts import FieldText, read_field
-from jiaodui.training.loop import WORK, Trainer
+from jiaodui.training.loop import Trainer
 from jiaodui.training.plome.task import PlomeTask
 from jiaodui.training.plome.typist import well_read_typist
 from jiaodui.training.ranker.tables import count_runs
@@ -30,6 +30,7 @@ from jiaodui.training.recipe import PlomeRecipe, Schedule, Source, TrainingSourc
 GLOSSARY = "proposed.glossary"
 
 _HELD_OUT_A_MINUTE, _MOST_HELD_OUT = 15, 400
+_WORK = ".jiaodui-adapting"
 _BATCH = 12
 _MOST_EPOCHS = 8
 _TIMED_STEPS = 3
@@ -43,7 +44,7 @@ def adapt(paths: Sequence[Path], output: Path, minutes: float, start: Path | Non
     deadline, folder = time.monotonic() + 60 * minutes, ModelFolder(start or SHIPPED)
     if not (folder.manifest.spelling_ranker and folder.manifest.network.lora_rank):
         raise JiaoduiError(f"{folder.path}: only a model with low-rank deltas and a ranker can be adapted")
-    if output.exists() and (output.is_file() or {path.name for path in output.iterdir()} - {WORK}):
+    if output.exists() and (output.is_file() or {path.name for path in output.iterdir()} - {_WORK}):
         raise JiaoduiError(f"{output} is not empty; choose another output")
     field = read_field(paths, encoding, min(_MOST_HELD_OUT, max(20, round(_HELD_OUT_A_MINUTE * minutes))))
     say(f"{len(field.train)} sentences to learn from, {len(field.held_out)} held out")
@@ -52,7 +53,7 @@ def adapt(paths: Sequence[Path], output: Path, minutes: float, start: Path | Non
     before = _score(folder.path, test)
     deadline -= time.monotonic() - began + _SAVING_SECONDS
 
-    work = output / WORK
+    work = output / _WORK
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
     _tune(_recipe(field, test, folder, work), work, deadline)

@@ -1,15 +1,19 @@
 """Reads a user's files as training pairs."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
 
 from jiaodui.checkers.ranked import LONGEST_SENTENCE
 from jiaodui.documents.discovery import find_documents
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.formats import UNREAD, extension_of, open_document
 from jiaodui.errors import JiaoduiError
-from jiaodui.scoring.pairs import Pair, read_pairs
+from jiaodui.scoring.pairs import Pair, cells_of
+from jiaodui.text.files import read_lines
 from jiaodui.text.script import han_of, is_chinese, to_simplified, traditional_lead
 from jiaodui.text.sentences import split_sentences
 from jiaodui.training.sources import HeldOut, content_place
@@ -17,6 +21,8 @@ from jiaodui.training.sources import HeldOut, content_place
 _FEWEST_SENTENCES = 50
 _FEWEST_CHARACTERS = 5
 _HELD_SHARE = 0.1
+_PAIR_LIKENESS = 0.75
+_TWIN_SHARE = 0.15
 
 
 class FieldText(NamedTuple):
@@ -36,16 +42,26 @@ def _refuse(path: Path, error: OSError) -> None:
     raise JiaoduiError(f"{path}: {error.strerror}")
 
 
-def _pairs_in(path: Path, encoding: str | None) -> Iterator[Pair]:
-    if path.suffix.lower() == ".tsv":
-        yield from read_pairs(path)
-        return
+def _alike(one: str, other: str) -> bool:
+    return Indel.normalized_similarity(one.strip(), other.strip()) >= _PAIR_LIKENESS
+
+
+def _pairs_in(path: Path, encoding: str | None) -> list[Pair]:
+    if extension_of(path) == "tsv":
+        rows = [cells for line in read_lines(path, encoding) if (cells := cells_of(line))]
+        if 2 * len(pairs := [Pair(*row[:2]) for row in rows if len(row) > 1 and _alike(*row[:2])]) > len(rows):
+            return pairs
     try:
-        for part in open_document(path, extension_of(path), ReadOptions(encoding)).parts():
-            for _, sentence in split_sentences(part.text, LONGEST_SENTENCE):
-                yield Pair(sentence, sentence)
+        parts = open_document(path, extension_of(path), ReadOptions(encoding)).parts()
+        sentences = [sentence for part in parts for _, sentence in split_sentences(part.text, LONGEST_SENTENCE)]
     except JiaoduiError as error:
         raise JiaoduiError(f"{path}: {error}") from None
+    twins = sum(
+        a.strip() != b.strip() and _alike(han_of(a), han_of(b)) for a, b in pairwise(filter(is_chinese, sentences))
+    )
+    if twins > _TWIN_SHARE * len(sentences) + 2:
+        raise JiaoduiError(f"{path}: seems to hold sentences beside their corrections; save such pairs as .tsv")
+    return [Pair(sentence, sentence) for sentence in sentences]
 
 
 def read_field(paths: Sequence[Path], encoding: str | None, most_held: int) -> FieldText:

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import torch
@@ -16,7 +16,7 @@ from jiaodui.hanzi.similarity import is_slip_for
 from jiaodui.text.alignment import align
 from jiaodui.text.edit import Edit
 from jiaodui.text.language import Language
-from jiaodui.text.script import has_han, is_traditional_only
+from jiaodui.text.script import has_han, is_traditional_only, joins_latin
 from jiaodui.training.seq2seq.search import Ensemble
 from jiaodui.training.seq2seq.storage import load_models
 
@@ -43,17 +43,26 @@ class Seq2SeqChecker:
         alphabet = self._ensemble.alphabet
         with self._lock:
             rewritten, log_probabilities = self._ensemble.search(sentence, self._beam)
-        edits, growth = [], 0
+        choices, growth = [], 0
         # Compared with the sentence as the model read it, so that what it cannot read is no difference.
         for change in align(alphabet.decode(alphabet.encode(sentence)), rewritten):
             start, end, new = change
-            old, written = sentence[start:end], slice(start + growth, start + growth + len(new) + 1)
-            growth += len(new) - len(old)
-            if self._changeable.issuperset(old + new) and not _parts_or_joins_latin(sentence, start, end):
-                choice = Choice(change, math.exp(sum(log_probabilities[written])), ())
-                edits.append(grammar_edit(sentence, choice, language, misspelt=is_slip_for(old, new)))
+            written = slice(start + growth, start + growth + len(new) + 1)
+            growth += len(new) - (end - start)
+            beside = sentence[start - 1 : start], sentence[end : end + 1]
+            allowed = self._changeable.issuperset(sentence[start:end] + new) and not joins_latin(*beside)
+            choices.append(Choice(change, math.exp(sum(log_probabilities[written])) if allowed else -1, ()))
+        edits = [
+            grammar_edit(sentence, c, language, misspelt=is_slip_for(sentence[slice(*c.change[:2])], c.change.new))
+            for c in _with_moves_tied(sentence, choices)
+            if c.confidence >= 0
+        ]
         return [edit for edit in edits if ("spelling" if edit.kind == "spelling" else "grammar") in self._checks]
 
 
-def _parts_or_joins_latin(sentence: str, start: int, end: int) -> bool:
-    return all(char.isascii() and char.isalnum() for char in (sentence[start - 1 : start], sentence[end : end + 1]))
+def _with_moves_tied(sentence: str, choices: Sequence[Choice]) -> Iterator[Choice]:
+    """A far move is a deletion and an insertion. They share a confidence, so that no threshold keeps only one."""
+    for choice in choices:
+        removed, added = sentence[slice(*choice.change[:2])], choice.change.new
+        halves = (c for c in choices if (c.change.new, sentence[slice(*c.change[:2])]) == (removed, added))
+        yield choice._replace(confidence=min(c.confidence for c in (choice, *halves)))
