@@ -48,7 +48,6 @@ def _require_listener(address: str) -> None:
 
 @contextmanager
 def _connected(address: str | None) -> Iterator[None]:
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     if address not in (None, "auto"):
         _require_listener(str(address))
     embedded = {"num_cpus": usable_cores(), "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
@@ -80,7 +79,7 @@ def check_shards(
             .map(
                 lambda row: row | {"texts": shards.texts(row["key"])},
                 num_cpus=0,
-                concurrency=2,
+                compute=ray.data.TaskPoolStrategy(size=1),
                 label_selector={"ray.io/node-id": ray.get_runtime_context().get_node_id()},
             )
             .map_batches(

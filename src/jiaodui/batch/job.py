@@ -99,7 +99,8 @@ def _good_texts(file: _File, set_aside: TextIO, counts: dict[str, int]) -> Itera
 def run_batch(source: Path, target: Path, columns: Columns, settings: Settings, address: str | None) -> None:
     files, keywords = _plan(source, target, columns, settings.encoding), _keywords(settings)
     # Fails here, with its own message, on a wrong setting; and builds the model once for this node's workers.
-    Proofreader(**keywords | ({"device": "cpu"} if address else {}))
+    trial: dict[str, Any] = {**keywords, "device": "cpu"} if address else keywords
+    Proofreader(**trial)
     models = [sha256_of(Path(model, MANIFEST)) for model in keywords["model"] or [SHIPPED]]
     work = target.with_name(f"{WORK}-{target.name}") if target.suffix in FORMATS else target / WORK
     work.mkdir(parents=True, exist_ok=True)

@@ -87,7 +87,7 @@ def _widened(marked: np.ndarray, reach: int) -> np.ndarray:
 
 def _finish_around(model: Model, states: Floats, suspected: np.ndarray, asked: list[int]) -> Logits:
     """The first layers have already carried some of the rest of the sentence into these tokens."""
-    kept = _widened(suspected.any(axis=1), _FOCUS_REACH)
+    kept = _widened(suspected.max(axis=1), _FOCUS_REACH)
     kept[[0, -1]] = True
     rows = np.flatnonzero(kept)
     logits = model.finish(states[rows], np.searchsorted(rows, asked).tolist())
@@ -96,14 +96,14 @@ def _finish_around(model: Model, states: Floats, suspected: np.ndarray, asked: l
     tags = np.full((len(states), logits.tags.shape[1]), -20, dtype=np.float32)
     tags[:, [0, len(Action) + len(model.network.tagger.marks)]] = 0
     # A tag at the edge of a stretch would only be about the cut.
-    inner = _widened(suspected.any(axis=1), _FOCUS_REACH // 2)[rows]
+    inner = _widened(suspected.max(axis=1), _FOCUS_REACH // 2)[rows]
     tags[rows[inner]] = logits.tags[inner]
     return logits._replace(tags=tags)
 
 
 def head_evidence(tagging: Tagging | None, suspicion: Floats | None, start: int, end: int) -> Features:
     """What the tagger and the screen make of these tokens, and of the sentence around them."""
-    evidence = {}
+    evidence: Features = {}
     near = slice(max(1, start - 2), end + 2)
     if tagging:
         trouble = np.log(tagging.trouble + 1e-4)

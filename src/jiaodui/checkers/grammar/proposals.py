@@ -95,8 +95,8 @@ class Proposer:
         for blanks, action in enumerate((Action.REPLACE_WITH_ONE, Action.REPLACE_WITH_TWO), 1):
             for first, last, probability in self._spans(action, _LONGEST_REPLACED):
                 yield self._proposal("replace", first, last, BLANK * blanks, probability)
-        for action, mark in enumerate(tagger.marks, len(Action)):
-            probabilities = self._tagging.actions[:, action]
+        for column, mark in enumerate(tagger.marks, len(Action)):
+            probabilities = self._tagging.actions[:, column]
             for token in filter(self._is_mark, self._likely(probabilities)):
                 # Whether a sentence should end where it does depends on the next, which the model has not seen.
                 if not self._ends_sentence(token) or (mark in _STOPS and self._chars[token] in _STOPS):

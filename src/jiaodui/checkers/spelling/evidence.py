@@ -41,7 +41,7 @@ def find_partners(doubts: Sequence[Doubt], vocabulary: Vocabulary, words: Counts
         for place, (doubt, column, evidence) in best.items()
         if evidence["first"] > np.log(least)
     }
-    partners = {}
+    partners: dict[int, tuple[Doubt, str]] = {}
     for place, (_, char) in likely.items():
         if place + 1 in likely and words.logs([char + likely[place + 1][1]])[0]:
             partners |= {place: likely[place + 1], place + 1: likely[place]}

@@ -84,7 +84,7 @@ def scores_by_type(outcomes: Iterable[Outcome]) -> dict[str, dict[str, Score]]:
             wanted[options[0][:2]] = _type_of(tokens, options[0]), options
         n.update((name, "gold") for name, _ in wanted.values())
         for edit in (_trimmed(tokens, *edit) for edit in edits):
-            name, right = wanted.pop(edit[:2], None) or (_type_of(tokens, edit), [])
+            name, right = wanted.pop(edit[:2]) if edit[:2] in wanted else (_type_of(tokens, edit), [])
             n.update({(name, "proposed"): 1, (name, "detection"): bool(right), (name, "correction"): edit in right})
     return {
         name: {

@@ -1,6 +1,6 @@
 """Fits one check's triage and ranker, and judges texts with them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -71,11 +71,11 @@ def fit_cascade(name: str, cases: Sequence[Case], worth: float, trees: int, seed
     """`worth` is the triage's probability at which an option is verified; with 0 there is no triage."""
     sentences = [_Sentence(case, *sentence) for case in cases for sentence in case.text.readings]
     triage = None
-    questions: Sequence[set[object] | None] = [None] * len(sentences)
+    questions: Sequence[set[Hashable] | None] = [None] * len(sentences)
     if worth:
         proposed = [sentence.case.examiner.propose(sentence.reading) for sentence in sentences]
         triage, chances = _fit_stage(f"{name} triage", sentences, proposed, min(trees, _TRIAGE_TREES), seed)
-        questions = [worth_asking(*both, worth) for both in zip(proposed, chances, strict=True)]  # type: ignore[arg-type]
+        questions = [worth_asking(*both, worth) for both in zip(proposed, chances, strict=True)]
     options = []
     with ProgressBar(f"verifying {name}", len(sentences), logged=True) as bar:
         asked = zip(sentences, questions, strict=True)

@@ -33,7 +33,7 @@ class Attention(nn.Module):
         self.output = nn.Linear(settings.width, settings.width)
 
     def _split(self, states: Tensor) -> Tensor:
-        return states.unflatten(2, (self.heads, -1)).transpose(1, 2)
+        return torch.unflatten(states, 2, (self.heads, -1)).transpose(1, 2)
 
     def remember(self, states: Tensor, present: Tensor | None = None) -> Memory:
         keys, values = map(self._split, self.key_value(states).chunk(2, dim=2))
