@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -45,15 +46,18 @@ def load_checker(paths: Sequence[Path], checks: Collection[str] | None, device: 
     if kind != "plome":
         return Loaded(_of_another_kind(kind, paths, checks, device), Lexicon(Usage.empty()))
     folder = ModelFolder(paths[0])
-    usage, rankers = Usage.read(folder), folder.manifest.rankers
+    rankers = folder.manifest.rankers
     checks = {"spelling", *rankers} if checks is None else checks
     if "grammar" in checks and "grammar" not in rankers:
         if "spelling" not in checks:
             raise JiaoduiError("this model has no grammar check")
         warnings.warn("this model has no grammar check; checking spelling only", stacklevel=3)
     if not checks:
-        return Loaded(None, Lexicon(usage))
-    model = Model(folder, choose_device(device))
+        return Loaded(None, Lexicon(Usage.read(folder)))
+    # Checking the built model's checksums needs no interpreter, so the tables are read meanwhile.
+    with ThreadPoolExecutor(1) as beside:
+        reading = beside.submit(Usage.read, folder)
+        model, usage = Model(folder, choose_device(device)), reading.result()
     checker = RankedChecker(folder, model, usage, checks, fast=fast) if rankers else PlainChecker(model)
     return Loaded(checker, Lexicon(usage))
 

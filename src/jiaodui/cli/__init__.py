@@ -1,5 +1,6 @@
 """The command line. Each command imports its work when it runs, so that `--help` loads no model code."""
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,8 @@ FAILURE = 2
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Loading makes a million objects that all stay, and the collector would walk them again and again.
+    gc.set_threshold(200_000)
     warnings.formatwarning = lambda message, *_, **__: f"jiaodui: {message}\n"
     try:
         app(prog_name="jiaodui")

@@ -34,11 +34,11 @@ class Model:
     """One sentence at a time: int8 scales a whole input, so a batch's sentences would affect each other."""
 
     def __init__(self, folder: ModelFolder, device: Device = "cpu") -> None:
-        self.vocabulary = folder.vocabulary
         self.network = folder.manifest.network
         self.longest = folder.manifest.shape.max_position_embeddings - 2
         parts = built_parts(folder, "fp16" if device == "cuda" else "int8")
         self._sessions = [open_session(part, device) for part in parts]
+        self.vocabulary = folder.vocabulary
         self._heads = [output.name for output in self._sessions[-1].get_outputs()]
         self.prior: Floats | None = None
         if self.network.prior:

@@ -12,7 +12,7 @@ from jiaodui.checkers.grammar.proposals import BLANK, Proposal, Proposer
 from jiaodui.checkers.grammar.tags import Action, Gap
 from jiaodui.checkers.ranking import Features
 from jiaodui.checkers.reading import Reading
-from jiaodui.checkers.spelling.distributions import entropy, log_softmax
+from jiaodui.checkers.spelling.distributions import entropy, likeliest, log_softmax
 from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.runtime.folder import Verification
 from jiaodui.runtime.session import Floats, Model
@@ -84,7 +84,7 @@ class GrammarExaminer:
         texts = [wanted]
         if BLANK in wanted:
             offered = np.where(vocabulary.standard, filled, -np.inf)
-            columns = np.argsort(-offered, axis=1, kind="stable")[:, :_SHORTLIST]
+            columns = [likeliest(row, _SHORTLIST) for row in offered]
             chars = [[vocabulary.output_tokens[c] for c in row if vocabulary.standard[c]] for row in columns]
             texts = [text for text in map("".join, product(*chars)) if text != old]
             # Masks are filled each on its own, so two likely characters may still make no word.

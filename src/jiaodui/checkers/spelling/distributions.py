@@ -19,6 +19,13 @@ def entropy(log_probabilities: Floats) -> float:
     return float(-(np.exp(log_probabilities) * log_probabilities).sum())
 
 
+def likeliest(scores: Floats, count: int) -> list[int]:
+    """The columns of the highest scores, in order."""
+    best = np.sort(np.argpartition(-scores, min(count, len(scores)) - 1)[:count])
+    columns: list[int] = best[np.argsort(-scores[best], kind="stable")].tolist()
+    return columns
+
+
 def prior_cells(vocabulary: Vocabulary, typed: Sequence[str]) -> NDArray[np.intp]:
     """[typed, outputs]: where each pair of characters stands in the flattened table of the prior."""
     cells = np.zeros((len(typed), len(vocabulary.outputs)), dtype=np.intp)

@@ -7,7 +7,7 @@ import numpy as np
 
 from jiaodui.checkers.first_pass import FirstPass, head_evidence
 from jiaodui.checkers.ranking import Features
-from jiaodui.checkers.spelling.distributions import entropy, pronunciation_scores
+from jiaodui.checkers.spelling.distributions import entropy, likeliest, pronunciation_scores
 from jiaodui.runtime.session import Floats, Model
 
 _SHORTLIST = 24
@@ -52,7 +52,7 @@ def find_doubts(
         spoken = np.zeros_like(characters)
         if first.pronunciations is not None:
             [spoken] = pronunciation_scores(vocabulary, first.pronunciations[row : row + 1])
-        columns = [c for c in np.argsort(-others[row], kind="stable")[:_SHORTLIST].tolist() if offered[c] and c != own]
+        columns = [c for c in likeliest(others[row], _SHORTLIST) if offered[c] and c != own]
         rivals = {
             column: {
                 "first": float(characters[column]),

@@ -1,6 +1,7 @@
 """Near-misses of four-character idioms. BERT has read the popular ones (迫不急待) often enough to pass them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 from jiaodui.checkers.spelling.counts import Counts
 
@@ -9,23 +10,26 @@ IDIOM_LENGTH = 4
 _LEAD = 1.5
 
 
-def _blanked(text: str) -> Iterator[tuple[int, tuple[str, str]]]:
-    return ((blank, (text[:blank], text[blank + 1 :])) for blank in range(IDIOM_LENGTH))
-
-
 class Idioms:
     def __init__(self, idioms: Sequence[str]) -> None:
         """The commonest last."""
         self.idioms = idioms
-        self._by_rest = {rest: idiom for idiom in idioms for _, rest in _blanked(idiom)}
+        # A near-miss shares one half with its idiom.
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        self._by_end: dict[str, list[str]] = defaultdict(list)
+        for idiom in idioms:
+            self._by_start[idiom[:2]].append(idiom)
+            self._by_end[idiom[2:]].append(idiom)
 
     def suspects(self, sentence: str, words: Counts) -> dict[int, str]:
         suspects = {}
         for start in range(len(sentence) - IDIOM_LENGTH + 1):
-            typed = sentence[start : start + IDIOM_LENGTH]
-            for blank, rest in _blanked(typed):
-                if (idiom := self._by_rest.get(rest, typed)) != typed:
-                    meant_count, typed_count = words.logs([idiom, typed])
-                    if meant_count > typed_count + _LEAD:
-                        suspects[start + blank] = idiom[blank]
+            typed, commonest = sentence[start : start + IDIOM_LENGTH], {}
+            for idiom in self._by_end.get(typed[2:], []) + self._by_start.get(typed[:2], []):
+                if len(blanks := [at for at in range(IDIOM_LENGTH) if idiom[at] != typed[at]]) == 1:
+                    commonest[blanks[0]] = idiom
+            for blank, idiom in commonest.items():
+                meant_count, typed_count = words.logs([idiom, typed])
+                if meant_count > typed_count + _LEAD:
+                    suspects[start + blank] = idiom[blank]
         return suspects

@@ -29,9 +29,8 @@ class Slips:
     def __init__(self, counts: Mapping[str, int]) -> None:
         self._counts = counts
         self._mended: dict[str, list[str]] = defaultdict(list)
-        for key in sorted(counts, key=lambda key: (counts[key], key)):
-            if len(key) == 4:
-                self._mended[key[:2]].append(key[2:])
+        for _, key in sorted((count, key) for key, count in counts.items() if len(key) == 4):
+            self._mended[key[:2]].append(key[2:])
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> "Slips":

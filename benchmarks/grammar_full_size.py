@@ -1,0 +1,34 @@
+"""Takes a few training steps with each of the grammar paper's recipes, at full size.
+
+python benchmarks/grammar_full_size.py DATA [BASE]
+"""
+
+import json
+import resource
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from jiaodui.training.recipe import read_recipe
+from jiaodui.training.run import run_recipe
+
+STEPS = 3
+
+
+def main(data, base="hfl/chinese-roberta-wwm-ext"):
+    print("| recipe | loss at each step | seconds, with loading and saving | peak GB so far |")
+    for path in sorted((Path(__file__).parent.parent / "recipes/bert-gec").glob("*.toml")):
+        recipe, began = read_recipe(path), time.monotonic()
+        with tempfile.TemporaryDirectory() as folder:
+            schedule = recipe.schedule.model_copy(update={"steps": STEPS})
+            changes = {"output": Path(folder), "base": base, "dev_sentences": 8, "schedule": schedule}
+            run_recipe(recipe.model_copy(update=changes), Path(data))
+            log = map(json.loads, Path(folder, "work/log.jsonl").read_text().splitlines())
+            losses = ", ".join(f"{entry['loss']:.2f}" for entry in log)
+        memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+        print(f"| {path.stem} | {losses} | {time.monotonic() - began:.0f} | {memory:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
