@@ -7,7 +7,6 @@ import json
 import resource
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from jiaodui.training.recipe import read_recipe
@@ -17,9 +16,9 @@ STEPS = 3
 
 
 def main(data, base="hfl/chinese-roberta-wwm-ext"):
-    print("| recipe | loss at each step | seconds, with loading and saving | peak GB so far |")
+    print("| recipe | loss at each step | peak GB so far |")
     for path in sorted((Path(__file__).parent.parent / "recipes/bert-gec").glob("*.toml")):
-        recipe, began = read_recipe(path), time.monotonic()
+        recipe = read_recipe(path)
         with tempfile.TemporaryDirectory() as folder:
             schedule = recipe.schedule.model_copy(update={"steps": STEPS})
             changes = {"output": Path(folder), "base": base, "dev_sentences": 8, "schedule": schedule}
@@ -27,7 +26,7 @@ def main(data, base="hfl/chinese-roberta-wwm-ext"):
             log = map(json.loads, Path(folder, "work/log.jsonl").read_text().splitlines())
             losses = ", ".join(f"{entry['loss']:.2f}" for entry in log)
         memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-        print(f"| {path.stem} | {losses} | {time.monotonic() - began:.0f} | {memory:.1f} |", flush=True)
+        print(f"| {path.stem} | {losses} | {memory:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -141,7 +141,10 @@ def write_corpus(folder, count):
 def test_embedded_ray_equals_one_process(own_cache, tmp_path):
     expected = write_corpus(tmp_path, 20)
     errors = start_batch(tmp_path).communicate(timeout=300)[1]
-    assert [line for line in errors.splitlines() if not line.startswith("[")] == ["jiaodui: 20 records in 1 shards, 0 already done", "jiaodui: wrote out.jsonl"]
+    assert [line for line in errors.splitlines() if not line.startswith("[")] == [
+        "jiaodui: 20 records in 1 shards, 0 already done",
+        "jiaodui: wrote out.jsonl",
+    ]
     assert lines_of(tmp_path / "out.jsonl") == expected
 
 

@@ -9,14 +9,14 @@ from toy import SENTENCES
 
 from jiaodui import Edit, Proofreader
 from jiaodui.checkers.first_pass import Tagging
-from jiaodui.checkers.grammar.proposals import MARKS, Proposer
+from jiaodui.checkers.grammar.proposals import BLANK, MARKS, Proposer
 from jiaodui.checkers.grammar.tags import Action, Gap
 from jiaodui.runtime.folder import SHIPPED, ModelFolder, Tagger
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import align
 from jiaodui.text.edit import Proposals, settle, splice
 from jiaodui.text.script import has_han
-from jiaodui.training.grammar.labels import label
+from jiaodui.training.grammar.labels import label, matcher
 from jiaodui.training.grammar.slips import Slipper
 
 TAGGER = Tagger(insertions=("，", "了"), marks=("，", "？"))
@@ -52,6 +52,13 @@ def test_a_sound_alike_is_left_to_spelling(vocabulary):
         ("很建康的的人", "很健康的的人"),
         ({4: 1}, {}),
     )
+
+
+def test_a_blank_is_right_where_some_filling_would_be():
+    is_right = matcher(Pair("迫不及地来", "迫不及待地来"))
+    changes = [(3, 3, BLANK), (3, 3, "待"), (3, 3, BLANK * 2), (2, 2, BLANK), (3, 3, "时")]
+    assert [*map(is_right, changes)] == [True, True, False, False, False]
+    assert not matcher(Pair("很好", "很好"))((0, 1, BLANK))
 
 
 def test_made_up_slips_are_of_every_sort():

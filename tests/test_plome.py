@@ -26,7 +26,7 @@ def test_untrained_it_is_bert(toy, network):
     model = toy.task(network=network).model.eval()
     texts = ["祝你身体建康！", "我们去银行"]
     batch = batch_of(model, *texts)
-    characters, pronunciations = model(batch.ids, batch.present, batch.asked)
+    characters, pronunciations, *_ = model(batch.ids, batch.present, batch.asked)
     expected = [toy.bert(torch.tensor([model.vocabulary.encode(text).ids])).logits[0, 1:-1] for text in texts]
     torch.testing.assert_close(characters, torch.cat(expected), atol=1e-4, rtol=0)
     assert pronunciations is None if network.get("variant") else not pronunciations.any()

@@ -121,9 +121,14 @@ def test_two_processes_under_accelerate_match_one(toy):
         "--num_processes=2",
         f"--main_process_port={port}",
     ]
-    subprocess.run(
-        [*launch, "-m", "jiaodui", "train", toy.recipe("two", **keys), "--data", toy.folder], check=True, timeout=300
+    launched = subprocess.run(
+        [*launch, "-m", "jiaodui", "train", toy.recipe("two", **keys), "--data", toy.folder],
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=True,
     )
+    assert "split between 2 processes" in launched.stderr
     one, two = toy.train(toy.recipe("one", **keys)), toy.folder / "two"
     logs = [
         [json.loads(line)["loss"] for line in (run / "work/log.jsonl").read_text().splitlines()] for run in (one, two)

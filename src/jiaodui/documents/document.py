@@ -76,7 +76,9 @@ class Part:
 
     def finding(self, edit: Edit) -> Finding | None:
         changes = self._prose.changes(edit)
-        place = self._locate(self._prose.changes(edit, whole=True) or changes) if changes else None
+        # Its whole span, unless the part that stays as it is runs through something unchecked.
+        spans = filter(None, (self._prose.changes(edit, whole=True), changes)) if changes else ()
+        place = next(filter(None, map(self._locate, spans)), None)
         return Finding(edit, place, changes) if place else None
 
 

@@ -92,11 +92,14 @@ class Thresholds(Record):
     high: float
     particle_margin: float = 0
     """At `normal`, one of 的地得 for another needs this much less: training sets leave many such slips unmarked."""
+    low_particle_margin: float = 0
 
     def required(self, sensitivity: str, typed: str, meant: str) -> float:
-        if sensitivity == "normal" and {typed, meant} <= PARTICLES:
-            return max(self.high, self.normal - self.particle_margin)
-        return {"low": self.low, "normal": self.normal, "high": self.high}[sensitivity]
+        bars = {"low": self.low, "normal": self.normal, "high": self.high}
+        if {typed, meant} <= PARTICLES:
+            bars["normal"] = max(self.high, self.normal - self.particle_margin)
+            bars["low"] = max(bars["normal"], self.low - self.low_particle_margin)
+        return bars[sensitivity]
 
 
 class Verification(Record):

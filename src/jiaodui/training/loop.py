@@ -89,6 +89,8 @@ class Trainer:
         self._checkpoint.parent.mkdir(parents=True, exist_ok=True)
         if self._checkpoint.exists():
             self._resume()
+        if main and self._accelerator.num_processes > 1:
+            say(f"each batch is split between {self._accelerator.num_processes} processes")
         progress = self._progress
         with ProgressBar("training", self._steps, done=progress.step, shown=main, logged=True) as bar:
             while progress.step < self._steps:

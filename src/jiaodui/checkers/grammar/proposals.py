@@ -98,8 +98,9 @@ class Proposer:
         for column, mark in enumerate(tagger.marks, len(Action)):
             probabilities = self._tagging.actions[:, column]
             for token in filter(self._is_mark, self._likely(probabilities)):
-                # Whether a sentence should end where it does depends on the next, which the model has not seen.
-                if not self._ends_sentence(token) or (mark in _STOPS and self._chars[token] in _STOPS):
+                # Whether a sentence should end where it does depends on the next, which the model has not seen;
+                # and any statement can be meant as a question.
+                if not self._ends_sentence(token) or (self._chars[token], mark) == ("。", "？"):
                     yield self._proposal("replace", token, token + 1, mark, probabilities[token])
 
     def _insertions(self, tagger: Tagger) -> Iterator[Proposal]:

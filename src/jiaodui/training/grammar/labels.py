@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from jiaodui.checkers.grammar.proposals import BLANK
 from jiaodui.checkers.grammar.tags import Action, Gap
 from jiaodui.hanzi.similarity import is_slip_for
 from jiaodui.runtime.folder import Tagger
@@ -40,9 +41,15 @@ def label(pair: Pair, tagger: Tagger, vocabulary: Vocabulary) -> tuple[Pair, Tag
 
 
 def matcher(pair: Pair) -> Callable[[tuple[int, int, str]], bool]:
-    """Tells whether a change has the same effect as one of those that correct the pair."""
-    results = {splice(pair.source, [change]) for change in align(*pair)} | {pair.target}
-    return lambda change: splice(pair.source, [change]) in results
+    """Tells whether a change has the same effect as one that corrects the pair; or can have, once it is filled."""
+    results = {splice(pair.source, [change]) for change in align(*pair)} | {pair.target} - {pair.source}
+
+    def is_right(change: tuple[int, int, str]) -> bool:
+        made = splice(pair.source, [change])
+        fitting = (result for result in results if len(result) == len(made))
+        return any(all(ours in (BLANK, theirs) for ours, theirs in zip(made, r, strict=True)) for r in fitting)
+
+    return is_right
 
 
 def _actions(old: str, new: str, tagger: Tagger) -> list[int]:

@@ -17,7 +17,7 @@ from jiaodui.training.recipe import GrammarFit, RankerRecipe
 
 _TRIED = [step / 200 for step in range(40, 200)]
 _SMOOTHING = 10
-_LEAST_NORMAL = 0.5
+_LEAST_NORMAL, _LEAST_LOW = 0.5, 0.75
 
 
 def _peak(merits: Sequence[float]) -> int:
@@ -30,7 +30,7 @@ def _respelt(text: Judged, thresholds: Thresholds) -> dict[int, str]:
     return {
         at: char
         for (at, _, char), confidence, _ in text.choices
-        if confidence >= thresholds.required("normal", text.pair.source[at], char)
+        if confidence >= _TRIED[0] and confidence >= thresholds.required("normal", text.pair.source[at], char)
     }
 
 
@@ -45,20 +45,26 @@ def spelling_thresholds(recipe: RankerRecipe, examples: Sequence[Judged], docume
     f1 = [scores.metrics[HEADLINE].f1 for scores in spelling_scores(examples, _TRIED)]
     peak = _peak(f1)
     bars = _TRIED[peak:]
-    scores = dict(zip(bars, spelling_scores(documents, bars), strict=True))
     lenient = zip(bars, spelling_scores(documents, bars, recipe.particle_margin), strict=True)
     quiet = ((t, score) for t, score in lenient if score.false_positive_rate <= recipe.normal_false_alarms)
-    normal, at_normal = next(quiet, (_TRIED[-1], scores[_TRIED[-1]]))
-    useful = [t for t, s in scores.items() if t >= normal and s.metrics[HEADLINE].recall >= recipe.low_fixes]
-    low = max(useful, key=lambda t: scores[t].metrics[HEADLINE].precision, default=normal)
+    normal, at_normal = next(quiet, (_TRIED[-1], spelling_scores(documents, _TRIED[-1:])[0]))
+    strict = [bar for bar in bars if bar >= max(normal, _LEAST_LOW)]
+    scores = {
+        (bar, margin): score
+        for margin in {0, recipe.particle_margin / 2, recipe.particle_margin}
+        for bar, score in zip(strict, spelling_scores(documents, strict, margin), strict=True)
+    }
+    useful = [key for key in sorted(scores) if scores[key].metrics[HEADLINE].recall >= recipe.low_fixes]
+    low, low_margin = max(useful, key=lambda key: scores[key].metrics[HEADLINE].precision, default=(strict[0], 0))
     say(f"spelling: cross-validated F1 on the examples at high: {f1[peak]:.3f}")
-    for name, score in (("normal", at_normal), ("low", scores[low])):
+    for name, score in (("normal", at_normal), ("low", scores[low, low_margin])):
         say(
             f"documents at {name}: {score.false_positive_rate:.2%} of clean sentences changed, "
             f"{score.metrics[HEADLINE].recall:.1%} of faulty ones fixed, "
             f"{score.metrics[HEADLINE].precision:.1%} of changed ones right"
         )
-    return Thresholds(low=low, normal=normal, high=_TRIED[peak], particle_margin=recipe.particle_margin)
+    margins = {"particle_margin": recipe.particle_margin, "low_particle_margin": low_margin}
+    return Thresholds(low=low, normal=normal, high=_TRIED[peak], **margins)
 
 
 def grammar_scores(texts: Sequence[Judged], bars: Sequence[float]) -> list[Score]:
