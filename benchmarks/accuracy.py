@@ -25,7 +25,7 @@ SPELLING_SETS = {
 
 
 def corrections(sentences, **keywords):
-    """For each sensitivity. The pipeline remembers its sentences, so one pass through the model serves all three."""
+    """For each sensitivity. The pipeline remembers its sentences, which spares most of the later passes."""
     pipeline, preferences = parts_of(Proofreader(**keywords))
     for sensitivity in ("high", "normal", "low"):
         reports = pipeline.check_many(sentences, replace(preferences, sensitivity=sensitivity))

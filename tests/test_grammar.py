@@ -97,6 +97,20 @@ def test_nothing_is_inserted_in_or_against_a_protected_span(place, kept):
     assert bool(settle(Proposals([], [(2, 5)]), Proposals([edit(place, place, "missing", 1)], []))) == kept
 
 
+@pytest.mark.parametrize(
+    ("text", "corrected", "kinds"),
+    [
+        ("我们一定要护保好这片森林。", "我们一定要保护好这片森林。", ["order"]),
+        ("他的成绩一直名列前，老师很喜欢他。", "他的成绩一直名列前茅，老师很喜欢他。", ["missing"]),
+        ("他的成绩一直名列前茅，老师很喜欢他。", "他的成绩一直名列前茅，老师很喜欢他。", []),
+    ],
+)
+def test_the_shipped_grammar_check_is_on_by_default(proofreader, text, corrected, kinds):
+    report = proofreader.check(text)
+    assert (report.corrected, [edit.kind for edit in report.edits]) == (corrected, kinds)
+    assert Proofreader(checks=["spelling"]).check(text).edits == []
+
+
 def test_one_command_fits_both_checks_to_a_jointly_trained_encoder(toy, own_cache):
     network = {
         "outputs": "simplified",

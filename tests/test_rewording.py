@@ -24,9 +24,9 @@ RULES = {
 
 
 class Fixed:
-    longest, simplified_only = 100, True
+    longest, simplified_only, works_harder_at_high = 100, True, False
 
-    def check(self, sentence, language):
+    def check(self, sentence, language, sensitivity):
         found = ((match, *rule) for pattern, rule in RULES.items() for match in re.finditer(pattern, sentence))
         return [Edit(*match.span(), match[0], new, kind, 1, (), "why") for match, new, kind in found]
 

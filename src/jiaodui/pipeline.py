@@ -85,14 +85,15 @@ class Pipeline:
     def _check_sentence(self, job: _Job, preferences: Preferences) -> list[Edit]:
         if not (self._checker and job.sentence):
             return []
-        key = hashlib.blake2b(ascii((job.sentence, job.traditional, preferences.language)).encode()).digest()
+        harder = self._checker.works_harder_at_high and preferences.sensitivity == "high"
+        key = hashlib.blake2b(ascii((job.sentence, job.traditional, preferences.language, harder)).encode()).digest()
         pending: Future[list[Edit]] = Future()
         with self._lock:
             known = self._remembered[key] = self._remembered.pop(key, pending)
             if len(self._remembered) > _REMEMBERED_SENTENCES:
                 self._remembered.popitem(last=False)
         if known is pending:
-            check = partial(self._checker.check, language=preferences.language)
+            check = partial(self._checker.check, language=preferences.language, sensitivity=preferences.sensitivity)
             converted = job.traditional and self._checker.simplified_only
             self._fulfil(key, pending, partial(check_as_simplified, check) if converted else check, job.sentence)
         edits = known.result() if isinstance(known, Future) else known

@@ -51,14 +51,13 @@ def choose(changes: Sequence[Change], probabilities: Sequence[float]) -> list[Ch
 class Cascade(NamedTuple):
     examiner: Examiner
     triage: Rank | None
-    worth: float
     rank: Rank
 
-    def choices(self, reading: Reading) -> list[Choice]:
+    def choices(self, reading: Reading, worth: float) -> list[Choice]:
         questions = None
         if self.triage:
             proposed = self.examiner.propose(reading)
-            questions = worth_asking(proposed, self.triage([option.features for option in proposed]), self.worth)
+            questions = worth_asking(proposed, self.triage([option.features for option in proposed]), worth)
             if not questions:
                 return []
         options = self.examiner.verify(reading, questions)

@@ -25,9 +25,11 @@ _OTHER_KINDS = "jiaodui.checkers"
 class SentenceChecker(Protocol):
     longest: int
     simplified_only: bool
+    works_harder_at_high: bool
+    """Otherwise `check` gives the same at every sensitivity."""
 
-    def check(self, sentence: str, language: Language) -> list[Edit]:
-        """The edits of the highest sensitivity. They may overlap."""
+    def check(self, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
+        """Edits that may overlap, of which `accepts` has yet to choose."""
 
     def accepts(self, edit: Edit, sensitivity: str) -> bool: ...
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from jiaodui.checkers.cascade import Cascade, Choice, Examiner
 from jiaodui.checkers.first_pass import Focus
 from jiaodui.checkers.grammar.examiner import GrammarExaminer
+from jiaodui.checkers.grammar.idioms import complete_idioms
 from jiaodui.checkers.grammar.reasons import grammar_edit
 from jiaodui.checkers.ranking import StoredRanker
 from jiaodui.checkers.reading import read
@@ -33,7 +34,7 @@ class RankedChecker:
         if fast and model.network.screen:
             bars = {check: record.suspicion_when_fast for check, record in self._records.items() if check in checks}
             self._focus = Focus(bars.get("spelling", math.inf), bars.get("grammar", math.inf), narrow=True)
-        self._cascades = {}
+        self._cascades, self._fast = {}, fast
         for check in filter(checks.__contains__, self._records):
             record, (ranker, triage) = self._records[check], RANKER_FILES[check]
             kind = SpellingExaminer if check == "spelling" else GrammarExaminer
@@ -41,22 +42,31 @@ class RankedChecker:
             self._cascades[check] = Cascade(
                 examiner,
                 StoredRanker(folder.path / triage, record.triage.features) if record.triage else None,
-                (record.triage.worth_when_fast if fast else record.triage.worth) if record.triage else 0,
                 StoredRanker(folder.path / ranker, record.features),
             )
+        self.works_harder_at_high = any(self._worth(c, "high") != self._worth(c, "normal") for c in self._cascades)
+
+    def _worth(self, check: str, sensitivity: str) -> float:
+        triage = self._records[check].triage
+        if triage is None:
+            return 0
+        return max(triage.worth, triage.worth_when_fast * self._fast, triage.worth_below_high * (sensitivity != "high"))
 
     def accepts(self, edit: Edit, sensitivity: str) -> bool:
         thresholds = self._records["spelling" if edit.kind == "spelling" else "grammar"].thresholds
         return edit.confidence >= thresholds.required(sensitivity, edit.original, edit.replacement)
 
-    def check(self, sentence: str, language: Language) -> list[Edit]:
+    def check(self, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
         reading = read(self._model, sentence, self._usage, self._doubt, self._focus)
         if reading is None:
             return []
+        found = {check: c.choices(reading, self._worth(check, sensitivity)) for check, c in self._cascades.items()}
+        if "grammar" in found:
+            found["grammar"] += complete_idioms(self._model, reading, self._usage)
         return [
             (self._spelling_edit if check == "spelling" else grammar_edit)(sentence, choice, language)
-            for check, cascade in self._cascades.items()
-            for choice in cascade.choices(reading)
+            for check, choices in found.items()
+            for choice in choices
             if choice.confidence >= self._records[check].thresholds.high
         ]
 

@@ -121,6 +121,8 @@ class Triage(Record):
     worth: float
     """The least probability that is verified."""
     worth_when_fast: float
+    worth_below_high: float = 0
+    """At `normal` and `low`, whose thresholds the weaker proposals hardly ever reach."""
 
 
 class RankerRecord(Record):

@@ -90,6 +90,7 @@ class CascadeFit(Record):
     verification: Verification = Verification()
     worth: Share = 0
     worth_when_fast: Share = 0
+    worth_below_high: Share = 0
     screened_share: Share = 0.25
     trees: PositiveInt = 400
 

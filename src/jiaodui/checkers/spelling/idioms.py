@@ -21,6 +21,11 @@ class Idioms:
             self._by_start[idiom[:2]].append(idiom)
             self._by_end[idiom[2:]].append(idiom)
 
+    def lacking_one(self, typed: str) -> list[tuple[str, int]]:
+        """The idioms that give these three characters if one is dropped, with its place."""
+        near = self._by_start.get(typed[:2], []) + self._by_end.get(typed[1:], [])
+        return [(idiom, at) for idiom in near for at in range(IDIOM_LENGTH) if idiom[:at] + idiom[at + 1 :] == typed]
+
     def suspects(self, sentence: str, words: Counts) -> dict[int, str]:
         suspects = {}
         for start in range(len(sentence) - IDIOM_LENGTH + 1):

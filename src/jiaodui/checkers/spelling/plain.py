@@ -18,6 +18,8 @@ PLAIN_THRESHOLDS = Thresholds(low=0.9, normal=0, high=0)
 
 
 class PlainChecker:
+    works_harder_at_high = False
+
     def __init__(self, model: Model) -> None:
         self._model = model
         self.simplified_only = model.network.outputs == "simplified"
@@ -26,7 +28,7 @@ class PlainChecker:
     def accepts(self, edit: Edit, sensitivity: str) -> bool:
         return edit.confidence >= PLAIN_THRESHOLDS.required(sensitivity, edit.original, edit.replacement)
 
-    def check(self, sentence: str, language: Language) -> list[Edit]:
+    def check(self, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
         first, vocabulary = first_pass(self._model, sentence, Focus()), self._model.vocabulary
         if first is None:
             return []

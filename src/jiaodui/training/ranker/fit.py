@@ -50,6 +50,7 @@ class _Fit:
         self.slipped = slip_examples(self._read(grammar.slips), grammar.slip_examples, random) if grammar else []
         self.model = RememberingModel(self.encoder, output / WORK)
         self.records: dict[str, RankerRecord] = {}
+        self._rankers: dict[str, bytes] = {}
         self.outcomes: dict[str, list[tuple[float, bool]]] = {}
 
     @cached_property
@@ -114,12 +115,11 @@ class _Fit:
         say(f"{check} thresholds: {thresholds}")
         triage = None
         if fitted.triage:
-            fast = max(fit.worth, fit.worth_when_fast)
-            triage = Triage(features=fitted.triage.features, worth=fit.worth, worth_when_fast=fast)
+            worths = {name: getattr(fit, name) for name in ("worth", "worth_when_fast", "worth_below_high")}
+            triage = Triage(features=fitted.triage.features, **worths)
         for name, stage in zip(layout.RANKER_FILES[check], (fitted.final, fitted.triage), strict=True):
-            (self.output / name).unlink(missing_ok=True)
             if stage:
-                (self.output / name).write_bytes(stage.ranker.to_onnx())
+                self._rankers[name] = stage.ranker.to_onnx()
         self.records[check] = RankerRecord(
             encoder=self.encoder.manifest.encoder_hash,
             features=fitted.final.features,
@@ -134,8 +134,10 @@ class _Fit:
         for name in layout.ENCODER_FILES:
             shutil.copyfile(self.encoder.path / name, output / name)
         self.usages[FOLDS].write(output)
-        rankers = (name for check in self.records for name in layout.RANKER_FILES[check] if (output / name).exists())
-        files = {name: sha256_of(output / name) for name in (*layout.ENCODER_FILES, *layout.USAGE_FILES, *rankers)}
+        for name, ranker in self._rankers.items():
+            (output / name).write_bytes(ranker)
+        names = (*layout.ENCODER_FILES, *layout.USAGE_FILES, *self._rankers)
+        files = {name: sha256_of(output / name) for name in names}
         records = {f"{check}_ranker": self.records.get(check) for check in layout.RANKER_FILES}
         changed = {"format": layout.FORMAT_VERSION, "files": files, **records}
         self.encoder.manifest.model_copy(update=changed).write(output)

@@ -17,7 +17,7 @@ from jiaodui.training.recipe import GrammarFit, RankerRecipe
 
 _TRIED = [step / 200 for step in range(40, 200)]
 _SMOOTHING = 10
-_LEAST_NORMAL, _LEAST_LOW = 0.5, 0.75
+_LEAST_NORMAL, _LEAST_LOW = 0.5, 0.85
 
 
 def _peak(merits: Sequence[float]) -> int:
@@ -51,7 +51,7 @@ def spelling_thresholds(recipe: RankerRecipe, examples: Sequence[Judged], docume
     strict = [bar for bar in bars if bar >= max(normal, _LEAST_LOW)]
     scores = {
         (bar, margin): score
-        for margin in {0, recipe.particle_margin / 2, recipe.particle_margin}
+        for margin in {round(recipe.particle_margin * share / 8, 3) for share in range(9)}
         for bar, score in zip(strict, spelling_scores(documents, strict, margin), strict=True)
     }
     useful = [key for key in sorted(scores) if scores[key].metrics[HEADLINE].recall >= recipe.low_fixes]

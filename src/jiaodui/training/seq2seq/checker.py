@@ -22,6 +22,8 @@ from jiaodui.training.seq2seq.storage import load_models
 
 
 class Seq2SeqChecker:
+    works_harder_at_high = False
+
     def __init__(self, folders: Sequence[Path], checks: Collection[str], device: str) -> None:
         if device == "cuda" and not torch.cuda.is_available():
             raise JiaoduiError("device cuda needs an NVIDIA GPU and a CUDA build of PyTorch")
@@ -39,7 +41,7 @@ class Seq2SeqChecker:
     def accepts(self, edit: Edit, sensitivity: str) -> bool:
         return edit.confidence >= PLAIN_THRESHOLDS.required(sensitivity, edit.original, edit.replacement)
 
-    def check(self, sentence: str, language: Language) -> list[Edit]:
+    def check(self, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
         alphabet = self._ensemble.alphabet
         with self._lock:
             rewritten, log_probabilities = self._ensemble.search(sentence, self._beam)
