@@ -159,7 +159,7 @@ def test_sarif(by_glossary):
     [result] = json.loads(by_glossary("check", ".", "--format", "sarif").out)["runs"][0]["results"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "%E6%96%87%20%E6%A1%A3.txt"},
-        "region": {"startLine": 1, "startColumn": 5, "endLine": 1, "endColumn": 6},
+        "region": {"startLine": 1, "startColumn": 5, "endLine": 1, "endColumn": 7},
     }
 
 

@@ -1,10 +1,10 @@
 import asyncio
 import sys
 
-from jiaodui.checkers.spelling.checker import SpellingChecker
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
+from jiaodui.checkers.ranked import RankedChecker
 from jiaodui.lsp.workspace import Workspace
 from jiaodui.settings import Settings
 
@@ -53,13 +53,13 @@ def test_diagnostics_quick_fixes_and_the_glossary(tmp_path):
 
 
 def test_only_changed_sentences_are_checked_again(tmp_path, monkeypatch):
-    workspace, check, checked = Workspace(Settings(), tmp_path), SpellingChecker.check, []
+    workspace, check, checked = Workspace(Settings(), tmp_path), RankedChecker.check, []
 
-    def counted(self, sentence, language):
+    def counted(self, sentence, **keywords):
         checked.append(sentence)
-        return check(self, sentence, language)
+        return check(self, sentence, **keywords)
 
-    monkeypatch.setattr(SpellingChecker, "check", counted)
+    monkeypatch.setattr(RankedChecker, "check", counted)
     for text in ("你好。祝你身体建康！", "你们好。祝你身体建康！"):
         assert len(workspace.check(text, "untitled:1", None, float)) == 1
     assert sorted(checked) == sorted(["你好。", "祝你身体建康！", "你们好。"])
