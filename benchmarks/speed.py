@@ -35,10 +35,20 @@ def run_peer(sentences, model):
 
     corrector = MacBertCorrector(model)
     corrector.correct(ONE_SENTENCE)
-    trial = sentences[:48]
-    size = min((1, 2, 4, 16), key=lambda size: timed(lambda: corrector.correct_batch(trial, batch_size=size))[1])
-    results, seconds = timed(lambda: corrector.correct_batch(sentences, batch_size=size))
-    return {"seconds": seconds, "note": f"batch size {size}", "outputs": [result["target"] for result in results]}
+
+    def correct(texts, size):
+        outputs = []
+        for first in range(0, len(texts), size):
+            batch = texts[first : first + size]
+            try:
+                outputs += [result["target"] for result in corrector.correct_batch(batch, batch_size=size)]
+            except IndexError:  # With plain BERT's weights it can trip in decoding, after the model has run.
+                outputs += batch
+        return outputs
+
+    size = min((1, 2, 4, 16), key=lambda size: timed(lambda: correct(sentences[:32], size))[1])
+    outputs, seconds = timed(lambda: correct(sentences, size))
+    return {"seconds": seconds, "note": f"batch size {size}", "outputs": outputs}
 
 
 def run_ours(sentences, keywords):
