@@ -21,7 +21,8 @@ NEIGHBOURS = 30
 
 def font_with(character):
     for entry in font_manager.fontManager.ttflist:
-        if font_manager.get_font(entry.fname).get_char_index(ord(character)):
+        # That font has a placeholder box for every character.
+        if "Last Resort" not in entry.name and font_manager.get_font(entry.fname).get_char_index(ord(character)):
             return font_manager.FontProperties(fname=entry.fname)
     sys.exit(f"no installed font has {character}")
 
@@ -42,7 +43,7 @@ def main(character, picture, model=SHIPPED):
         vectors = run_gru(weights, name, sequences[distinct])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
         nearest = np.argsort(-vectors @ vectors[0], kind="stable")[: NEIGHBOURS + 1]
-        points = TSNE(perplexity=8, metric="cosine", random_state=0).fit_transform(vectors[nearest])
+        points = TSNE(perplexity=15, metric="cosine", random_state=0).fit_transform(vectors[nearest])
         axes.scatter(*points.T, s=0)
         for point, index in zip(points, nearest, strict=True):
             char = characters[distinct[index]]

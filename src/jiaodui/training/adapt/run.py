@@ -59,10 +59,11 @@ def adapt(paths: Sequence[Path], output: Path, minutes: float, start: Path | Non
     _tune(_recipe(field, test, folder, work), work, deadline)
     terms = _finish_folder(output, ModelFolder(work), folder, [pair.target for pair in field.train])
     shutil.rmtree(work)
+    after = _score(output, test)
 
     print(f"{len(test)} held-out sentences, with {'simulated typing' if made_up else 'your own'} errors:")
     print(f"{'':8}{'precision':>10}{'recall':>8}{'F1':>7}{'clean changed':>15}")
-    for name, scores in (("before", before), ("after", _score(output, test))):
+    for name, scores in (("before", before), ("after", after)):
         score = scores.metrics[HEADLINE]
         print(f"{name:8}{score.precision:10.1%}{score.recall:8.1%}{score.f1:7.1%}{scores.false_positive_rate:15.1%}")
     say(f"use it with --model {output}; {output / GLOSSARY} proposes {terms} terms to protect")
