@@ -20,10 +20,9 @@ NEIGHBOURS = 30
 
 
 def font_with(character):
-    for entry in font_manager.fontManager.ttflist:
-        # That font has a placeholder box for every character.
-        if "Last Resort" not in entry.name and font_manager.get_font(entry.fname).get_char_index(ord(character)):
-            return font_manager.FontProperties(fname=entry.fname)
+    for path in sorted(font_manager.findSystemFonts()):
+        if font_manager.get_font(path).get_char_index(ord(character)):
+            return font_manager.FontProperties(fname=path)
     sys.exit(f"no installed font has {character}")
 
 
