@@ -9,7 +9,7 @@ from jiaodui.text.alignment import Change
 
 Rank = Callable[[Sequence[Features]], Sequence[float]]
 
-_WORTH_OFFERING = 0.02
+WORTH_OFFERING = 0.02
 
 
 class Option(NamedTuple):
@@ -43,7 +43,7 @@ def choose(changes: Sequence[Change], probabilities: Sequence[float]) -> list[Ch
     for probability, change in sorted(zip(probabilities, changes, strict=True), reverse=True):
         by_span.setdefault(change[:2], []).append((probability, change))
     return [
-        Choice(best, confidence, tuple(change.new for p, change in others if p >= _WORTH_OFFERING and change.new))
+        Choice(best, confidence, tuple(change.new for p, change in others if p >= WORTH_OFFERING and change.new))
         for _, ((confidence, best), *others) in sorted(by_span.items())
     ]
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from jiaodui.checkers.cascade import WORTH_OFFERING
 from jiaodui.checkers.first_pass import Focus, first_pass
-from jiaodui.checkers.spelling.distributions import log_softmax, pronunciation_scores
+from jiaodui.checkers.spelling.distributions import likeliest, log_softmax, pronunciation_scores
 from jiaodui.checkers.spelling.reasons import explain
 from jiaodui.runtime.folder import Thresholds
 from jiaodui.runtime.session import Model
@@ -12,7 +13,6 @@ from jiaodui.text.language import Language
 
 _LONGEST_SENTENCE = 180
 _CHOICES = 3
-_WORTH_OFFERING = 0.02
 PLAIN_THRESHOLDS = Thresholds(low=0.9, normal=0, high=0)
 """The papers take the likeliest output, however slight its lead."""
 
@@ -40,7 +40,7 @@ class PlainChecker:
             offset, best = first.tokens.offsets[token], row.argmax()
             typed, meant = sentence[offset], vocabulary.output_tokens[best]
             if meant != typed and vocabulary.correctable[best]:
-                likely = [c for c in np.argsort(-row, kind="stable")[1:_CHOICES] if np.exp(row[c]) >= _WORTH_OFFERING]
+                likely = [c for c in likeliest(row, _CHOICES)[1:] if np.exp(row[c]) >= WORTH_OFFERING]
                 others = (vocabulary.output_tokens[column] for column in likely if vocabulary.correctable[column])
                 offered = tuple(other for other in others if other != typed)
                 reason = explain(vocabulary.glyphs[typed], vocabulary.glyphs[meant], language)
