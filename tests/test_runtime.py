@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -47,6 +48,17 @@ def test_onnx_matches_pytorch(own_cache, request, model):
 
 def test_the_shipped_model_matches_pytorch():
     assert_matches_pytorch(SHIPPED)
+
+
+@pytest.mark.parametrize("text", ["用iphone15promax拍了20231225张", "qzxjv和unbelievable", "a" * 100, "a" * 101])
+def test_latin_words_and_numbers_are_cut_as_bert_cuts_them(text):
+    from transformers import BertTokenizer
+
+    vocabulary = ModelFolder(SHIPPED).vocabulary
+    ids, offsets = vocabulary.encode(text)
+    assert ids == BertTokenizer(vocab=vocabulary.ids).encode(text)
+    pieces = [text[start:end] for start, end in pairwise([*offsets[1:-1], len(text)])]
+    assert all(vocabulary.tokens[i].lstrip("#") in (piece, "[UNK]") for i, piece in zip(ids[1:], pieces, strict=False))
 
 
 def test_the_half_precision_build_for_gpus_matches_pytorch(own_cache, delta_model, monkeypatch):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers.models import WordPiece
 
 from jiaodui.hanzi.glyphs import Glyph
 from jiaodui.hanzi.similarity import Similarity
@@ -16,6 +15,7 @@ from jiaodui.hanzi.similarity import Similarity
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 STROKES = "12345"
 
+_LONGEST_WORD = 100
 _PIECE = re.compile(r"[a-z0-9]+|\S")
 # BERT's vocabulary lacks curly quotes and dashes, and it read Chinese with full-width stops.
 _FAMILIAR = dict(zip("“”‘’—…,?!;()", "「」『』─⋯，？！；（）", strict=True))
@@ -55,10 +55,6 @@ class Vocabulary:
         )
 
     @cached_property
-    def _word_pieces(self) -> WordPiece:
-        return WordPiece({token: i for token, i in self.ids.items() if token.isascii()}, unk_token="[UNK]")
-
-    @cached_property
     def similarity(self) -> Similarity:
         """Compares a character with every column of the character head."""
         return Similarity([self.glyphs.get(token, Glyph("", ("-0",), "", "")) for token in self.output_tokens])
@@ -82,16 +78,26 @@ class Vocabulary:
     def encode(self, text: str) -> Tokens:
         tokens = Tokens([self.cls], [-1])
         for match in _PIECE.finditer("".join(map(fold, text))):
-            if len(match[0]) == 1:
-                tokens.ids.append(self.ids.get(match[0], self.unknown))
-                tokens.offsets.append(match.start())
-            else:
-                for piece in self._word_pieces.tokenize(match[0]):
-                    tokens.ids.append(piece.id)
-                    tokens.offsets.append(match.start() + piece.offsets[0])
+            for start, token in self._word_pieces(match[0]):
+                tokens.ids.append(token)
+                tokens.offsets.append(match.start() + start)
         tokens.ids.append(self.sep)
         tokens.offsets.append(-1)
         return tokens
+
+    def _word_pieces(self, word: str) -> list[tuple[int, int]]:
+        """Where each piece starts, and its id. BERT takes the longest that it knows, or gives up the whole word."""
+        if len(word) == 1 or len(word) > _LONGEST_WORD:
+            return [(0, self.ids.get(word, self.unknown))]
+        pieces, start = [], 0
+        while start < len(word):
+            prefix = "##" if start else ""
+            end = next((end for end in range(len(word), start, -1) if prefix + word[start:end] in self.ids), None)
+            if end is None:
+                return [(0, self.unknown)]
+            pieces.append((start, self.ids[prefix + word[start:end]]))
+            start = end
+        return pieces
 
     def window(self, ids: Sequence[int], first: int, last: int, middle: list[int], reach: int) -> tuple[list[int], int]:
         """A sentence's tokens around `first:last`, which `middle` replaces; and where `middle` starts."""
