@@ -8,15 +8,20 @@ Run it again to resume.
 import argparse
 import json
 import time
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from jiaodui import Proofreader
+import torch
+
 from jiaodui.scoring.counts import Score
 from jiaodui.scoring.grammar.scores import total_of
 from jiaodui.scoring.grammar.testset import GrammarSet
+from jiaodui.training.loop import cpu_has_bf16
 from jiaodui.training.recipe import read_recipe
 from jiaodui.training.run import run_recipe
+from jiaodui.training.seq2seq.checker import Seq2SeqChecker
+from jiaodui.training.store import Store
 
 PUBLISHED = {
     "transformer": "21.85",
@@ -41,9 +46,13 @@ def minutes_to_train(recipe, data):
     return (time.monotonic() - began) / 60
 
 
-def score(gold, folders):
-    reports = Proofreader(model=folders, sensitivity="high").check_many(gold.sentences)
-    return total_of(gold.score([report.corrected for report in reports]))
+def score(gold, folders, output):
+    checker = Seq2SeqChecker(folders, ("spelling", "grammar"), "cpu")
+    for model in checker.models:
+        if model.settings.bert_is_frozen:
+            model.bert.store = Store(output / "test-states.sqlite")
+    with torch.autocast("cpu", enabled=cpu_has_bf16()):
+        return total_of(gold.score(checker.rewrite(gold.sentences)))
 
 
 def print_row(name, label, scores, minutes):
@@ -62,19 +71,22 @@ def main():
     gold = GrammarSet(given.data / "grammar/official/nlpcc18.gold.01.m2", "m2")
     given.output.mkdir(parents=True, exist_ok=True)
     print("| model | P | R | F0.5 | minutes of training | published F0.5 |")
-    for path in sorted(given.recipes.glob("*.toml")):
+    for path in sorted(given.recipes.glob("*.toml"), key=lambda path: path.stem):
         name, recipe = path.stem, read_recipe(path)
+        if recipe.warm_start:
+            recipe = recipe.model_copy(update={"warm_start": given.output / f"{recipe.warm_start.name}-1"})
         in_ensemble = f"{name} ensemble" in PUBLISHED
         folders = [given.output / f"{name}-{run + 1}" for run in range(given.runs if in_ensemble else 1)]
         minutes, scores = [], []
         for seed, folder in enumerate(folders, recipe.seed):
             seeded = recipe.model_copy(update={"seed": seed, "output": folder})
-            minutes.append(kept(folder.with_suffix(".minutes"), lambda r=seeded: minutes_to_train(r, given.data)))
-            scores.append(kept(folder.with_suffix(".score"), lambda f=folder: score(gold, [f])))
+            minutes.append(kept(folder.with_suffix(".minutes"), partial(minutes_to_train, seeded, given.data)))
+            scores.append(kept(folder.with_suffix(".score"), partial(score, gold, [folder], given.output)))
         label = name + " (frozen encoder)" * recipe.network.frozen_encoder
         print_row(name, f"{label}, mean of {len(folders)}", scores, mean(minutes))
         if len(folders) > 1:
-            together = kept(given.output / f"{name}-{len(folders)}-ensemble.score", lambda f=folders: score(gold, f))
+            scored = given.output / f"{name}-{len(folders)}-ensemble.score"
+            together = kept(scored, partial(score, gold, folders, given.output))
             print_row(f"{name} ensemble", f"{label}, {len(folders)}-ensemble", [together], sum(minutes))
 
 

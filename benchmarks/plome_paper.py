@@ -1,6 +1,6 @@
 """PLOME's tables 2 to 6 and figure 6, with the paper's recipes cut to one budget a run.
 
-python benchmarks/plome_paper.py DATA [--steps 60] [--runs 1] [--output runs/plome-paper] [--base NAME]
+python benchmarks/plome_paper.py DATA [--steps 30] [--runs 1] [--output runs/plome-paper] [--base NAME]
 
 A step is about 1,200 characters at every stage. Run it again to resume.
 """
@@ -42,6 +42,7 @@ TABLES = {
         [("cbert-random", 15, 71.9), ("cbert", 15, 74.4), ("plome-random", 15, 75.9), ("plome", 15, 77.2)],
     ),
 }  # fmt: skip
+CURVES = ("bert", "cbert", "plome")
 # Each model's recipe, and what it starts from.
 MODELS = {
     "cbert-pretrained": ("cbert-pretrain", "bert"),
@@ -64,16 +65,19 @@ def train_all(given, run, folder):
             continue
         recipe = read_recipe(RECIPES / f"{recipe_name}.toml")
         from_folder = start in MODELS and start != name and recipe.stage == "finetune"
-        schedule = {"steps": given.steps, "evaluate_every": max(1, given.steps // 5), "checkpoint_every": 20}
+        evaluations = 5 if name in CURVES else 1
+        schedule = {"steps": given.steps, "evaluate_every": max(1, given.steps // evaluations), "cpu_bf16": True}
         changes = {"seed": run, "output": folder / name, "start": str(folder / start) if from_folder else start}
         if recipe.stage == "pretrain":
-            schedule |= {"batch_size": 2, "accumulate": 1, "evaluate_every": given.steps}
+            schedule |= {"batch_size": 2, "accumulate": 1}
+            changes["dev"] = [source.model_copy(update={"part": (0, 0.0003)}) for source in recipe.dev]
         if recipe_name == "sighan13":
             # Its sentences are twice as long.
             schedule["batch_size"] = 16
             changes["network"] = ModelFolder(folder / start).manifest.network
         changes |= {"base": given.base, "schedule": recipe.schedule.model_copy(update=schedule)}
         run_recipe(recipe.model_copy(update=changes), given.data)
+        (folder / name / "work/checkpoint.pt").unlink()
     by_character = folder / "plome-character"
     shutil.copytree(folder / "plome", by_character, ignore=shutil.ignore_patterns("work"), dirs_exist_ok=True)
     manifest = ModelFolder(by_character).manifest
@@ -94,7 +98,7 @@ def f1_scores(model, data, year):
 def draw_convergence(folders, path):
     figure = Figure(figsize=(6, 4), layout="constrained")
     axes = figure.subplots()
-    for name in ("bert", "cbert", "plome"):
+    for name in CURVES:
         by_step = defaultdict(list)
         for folder in folders:
             for entry in map(json.loads, (folder / name / "work/log.jsonl").read_text().splitlines()):
@@ -109,7 +113,7 @@ def draw_convergence(folders, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--steps", type=int, default=60)
+    parser.add_argument("--steps", type=int, default=30)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--output", type=Path, default=Path("runs/plome-paper"))
     parser.add_argument("--base", default="google-bert/bert-base-chinese")

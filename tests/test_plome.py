@@ -7,8 +7,10 @@ import torch
 
 from jiaodui.checkers.spelling.distributions import pronunciation_scores
 from jiaodui.hanzi.confusion import ConfusionSet
+from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.int8 import Int8Linear
+from jiaodui.training.loop import cpu_has_bf16
 from jiaodui.training.plome.batches import collate
 from jiaodui.training.plome.examples import Example, choose_window
 from jiaodui.training.plome.masking import ConfusionMasker, pack
@@ -98,11 +100,19 @@ def test_the_typist_makes_slips_that_sound_or_look_alike(toy):
     assert typed["建康"] > typed["见康"]
 
 
-def test_int8_products_are_near_the_exact_ones_both_ways():
+def test_the_typist_makes_real_words_that_are_one_key_away():
+    typist = Typist(ModelFolder(SHIPPED).vocabulary, ["附近", "附件", "附带"] * 5, [])
+    typed = Counter(typist.mistype(Pair("附近", "附近"), 1, Random(seed)).source for seed in range(200))
+    assert typed["附件"] > 5
+    assert not typed["附带"]
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, *[torch.bfloat16] * cpu_has_bf16()])
+def test_int8_products_are_near_the_exact_ones_both_ways(dtype):
     torch.manual_seed(0)
     weight, bias, rows = torch.randn(96, 64), torch.randn(96), torch.randn(10, 64, requires_grad=True)
     gradient = torch.randn(10, 96) * torch.logspace(-6, 0, 10)[:, None]
-    product = Int8Linear(weight, bias)(rows)
+    product = Int8Linear(weight, bias)(rows.to(dtype)).float()
     product.backward(gradient)
     for ours, exact in ((product, rows @ weight.T + bias), (rows.grad, gradient @ weight)):
         assert ((ours - exact).norm(dim=1) / exact.norm(dim=1)).max() < 0.03

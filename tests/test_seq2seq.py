@@ -9,7 +9,8 @@ from toy import SENTENCES
 from jiaodui import JiaoduiError, Proofreader
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.recipe import Filters, read_recipe
-from jiaodui.training.seq2seq.data import filtered, read_corrections, split_off
+from jiaodui.training.seq2seq.checker import Seq2SeqChecker
+from jiaodui.training.seq2seq.data import batched_by_length, filtered, read_corrections, split_off
 from jiaodui.training.seq2seq.search import Ensemble
 from jiaodui.training.seq2seq.storage import load_models
 from jiaodui.training.seq2seq.task import Seq2SeqTask
@@ -38,7 +39,15 @@ def models(toy):
         recipe(toy, "transformer", {"architecture": "transformer"}),
         recipe(toy, "bert-encoder", {"architecture": "bert-encoder"}),
         recipe(toy, "bert-fused", {"architecture": "bert-fused"}, label_smoothing=0.1),
-        recipe(toy, "frozen", {"architecture": "bert-encoder"} | ours, cache=True, int8=True, **synthetic),
+        recipe(
+            toy,
+            "frozen",
+            {"architecture": "bert-encoder"} | ours,
+            cache=True,
+            int8=True,
+            batch_by_length=True,
+            **synthetic,
+        ),
     ]
     return {path.stem: toy.train(path) for path in recipes}
 
@@ -59,7 +68,7 @@ def test_an_ensemble_serves_the_command_line(models, cli, tmp_path):
 
 def test_the_search_equals_the_mean_of_uncached_passes(models):
     networks = [model for model, _ in load_models([models["bert-fused"], models["frozen"]])]
-    text, found = Ensemble(networks).search("我们今去学校。", 3)
+    [(text, found)] = Ensemble(networks).search(["我们今去学校。"], 3)
     with torch.no_grad():
         targets = [network.padded([text]) for network in networks]
         each = [
@@ -67,6 +76,31 @@ def test_the_search_equals_the_mean_of_uncached_passes(models):
             for n, t in zip(networks, targets, strict=True)
         ]
     assert found == pytest.approx(torch.cat(each, dim=1).exp().mean(dim=1).log().tolist(), abs=1e-4)
+
+
+def test_sentences_searched_together_come_out_as_they_do_alone(models):
+    folders, texts = (
+        [models["bert-fused"], models["frozen"]],
+        ["大家见！", "他在图书书馆看书。", "我们今去学校。", "大家见！"],
+    )
+    alone = [report.corrected for report in Proofreader(model=folders, sensitivity="high").check_many(texts)]
+    assert Seq2SeqChecker(folders, ["spelling", "grammar"], "cpu").rewrite(texts) == alone != texts
+
+
+def test_the_likelihood_of_a_target_alone_is_that_in_the_whole_distribution(models):
+    [(network, _)] = load_models([models["frozen"]])
+    sources, target = ["大家见！", "他在图书书馆看书。"], network.padded(["大家再见！", "他在图书馆看书。"])
+    with torch.no_grad():
+        whole = network(sources, target[:, :-1]).gather(2, target[:, 1:, None])
+        assert torch.allclose(network(sources, target[:, :-1], target[:, 1:]), whole, atol=1e-4)
+
+
+def test_batches_of_like_length_repeat_no_pair():
+    pairs = [Pair("字" * length, "") for length in random.Random(0).sample(range(14), 14)]
+    ordered = batched_by_length(pairs, 4, random.Random(0))
+    by_length = sorted(pairs[:12])
+    assert sorted(ordered[at : at + 4] for at in (0, 4, 8)) == [by_length[at : at + 4] for at in (0, 4, 8)]
+    assert len(ordered) == 12
 
 
 @pytest.mark.parametrize("text", ["他在iPad 3上看𪚥书🎂。", "我们 今天\t去龘学校。"])

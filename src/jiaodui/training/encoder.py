@@ -12,6 +12,16 @@ from jiaodui.runtime.folder import EncoderShape
 NORM_EPSILON = 1e-12
 
 
+def attention(
+    query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, dropout: float = 0, *, causal: bool = False
+) -> Tensor:
+    if torch.is_autocast_enabled("cpu"):
+        # On a CPU, attention's backward pass is several times slower in bfloat16.
+        with torch.autocast("cpu", enabled=False):
+            return attention(query.float(), key.float(), value.float(), mask, dropout, causal=causal)
+    return functional.scaled_dot_product_attention(query, key, value, mask, dropout, is_causal=causal)
+
+
 class Dense(nn.Linear):
     """A linear layer that can be frozen and given a trainable low-rank delta (LoRA)."""
 
@@ -30,6 +40,8 @@ class Dense(nn.Linear):
         self.up = nn.Parameter(torch.zeros(self.out_features, rank))
 
     def forward(self, input: Tensor) -> Tensor:
+        if torch.is_autocast_enabled("cpu"):
+            input = input.bfloat16()
         output = self.frozen_product(input) if self.frozen_product and self.training else super().forward(input)
         if not self.scale:
             return output
@@ -64,13 +76,8 @@ class Layer(nn.Module):
             padded = projected.new_zeros(present.numel(), projected.shape[1]).index_copy(0, slots, projected)
             padded = padded.unflatten(0, present.shape)
         query, key, value = (part.unflatten(2, (self.heads, -1)).transpose(1, 2) for part in padded.chunk(3, dim=2))
-        attended = functional.scaled_dot_product_attention(
-            query,
-            key,
-            value,
-            attn_mask=None if present is None else present[:, None, None, :],
-            dropout_p=self.dropout.p if self.training else 0.0,
-        )
+        mask = None if present is None else present[:, None, None, :]
+        attended = attention(query, key, value, mask, self.dropout.p if self.training else 0.0)
         rows = attended.transpose(1, 2).flatten(2).flatten(0, 1)
         return rows if present is None else rows.index_select(0, slots)
 

@@ -18,10 +18,11 @@ class _Int8Matrix:
 
     def times(self, rows: Tensor) -> Tensor:
         """rows @ weight.T. Each row has its own scale, since tokens' gradients differ by orders of size."""
-        scales = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-30) / 127
-        levels = torch.addcmul(torch.tensor(128.5), rows, 1 / scales).to(torch.uint8)
+        # One level short of 127, since bfloat16 may round the product up.
+        scales = rows.abs().amax(1, keepdim=True).clamp_(min=1e-30) / 126
+        levels = (rows * scales.reciprocal()).round_().to(torch.int8).view(torch.uint8).bitwise_xor_(128)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 128, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
+            levels, 1.0, 128, self._packed, self._scales, self._zeros, None, 1.0, 0, rows.dtype, "none", [], ""
         )
         return product.mul_(scales)
 
@@ -30,7 +31,7 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, rows: Tensor, layer: "Int8Linear") -> Tensor:
         ctx.layer = layer
-        return layer.forwards.times(rows).add_(layer.bias)
+        return layer.forwards.times(rows).add_(layer.bias.to(rows.dtype))
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:

@@ -61,6 +61,11 @@ def rate_factor(step: int, steps: int, warmup: float) -> float:
     return min((step + 1) / rising, (steps - step) / max(1, steps - rising + 1))
 
 
+def cpu_has_bf16() -> bool:
+    """Without these instructions, bfloat16 is slower than float32."""
+    return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+
+
 class Trainer:
     def __init__(self, task: Task, schedule: Schedule, seed: int, output: Path, identity: dict[str, Any]) -> None:
         """`identity` describes the run: a checkpoint of another is never resumed or overwritten."""
@@ -69,7 +74,7 @@ class Trainer:
         self._checkpoint = output / WORK / "checkpoint.pt"
         by_epochs = math.ceil(schedule.epochs * len(task) / schedule.batch_size)
         self._steps = by_epochs if schedule.steps is None else schedule.steps
-        bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
+        bf16 = torch.cuda.is_bf16_supported() if torch.cuda.is_available() else schedule.cpu_bf16 and cpu_has_bf16()
         self._accelerator = Accelerator(
             mixed_precision="bf16" if bf16 else "no",
             # Launched as several processes without a GPU, accelerate joins them only if told to use the CPU.

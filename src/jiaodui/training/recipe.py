@@ -50,6 +50,7 @@ class Schedule(Record):
     clip_norm: PositiveFloat = 1.0
     evaluate_every: PositiveInt = 1000
     checkpoint_every: PositiveInt = 100
+    cpu_bf16: bool = False
 
 
 class ConfusionFiles(Record):
@@ -172,6 +173,7 @@ class Seq2SeqRecipe(Recipe):
     # Our additions, all off as in the paper.
     synthetic: list[Source] = []
     synthetic_pairs: PositiveInt = 20_000
+    batch_by_length: bool = False
     cache: bool | Path = False
     int8: bool = False
 

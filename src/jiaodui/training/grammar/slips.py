@@ -39,13 +39,13 @@ class Slipper:
                     self._added_between[source[start - 1] + source[end : end + 1]][source[start:end]] += 1
         self._counts = counts
         self._ways: dict[Callable[[str, list[Word], Random], Change | None], float] = {
-            self._doubled: 0.11,
-            self._dropped_character: 0.17,
-            self._swapped_characters: 0.09,
+            self._doubled: 0.09,
+            self._dropped_character: 0.22,
+            self._swapped_characters: 0.07,
             self._swapped_words: 0.04,
             self._stray_word: 0.07,
             self._grown_word: 0.09,
-            self._punctuation: 0.13,
+            self._punctuation: 0.12,
             self._learners_word: 0.2,
             self._learners_addition: 0.1,
         }

@@ -1,9 +1,11 @@
 """Makes the mistakes of someone typing with a pinyin input method.
 
 Uniform draws from a confusion set are mostly rare characters that nobody types. An input method offers
-frequent characters, and whole words, that fit their neighbours.
+frequent characters, and whole words, that fit their neighbours. The weights make the slips' mix of sound,
+shape and word length resemble that of the CSCD-NS and NLPCC 2023 development sets.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
@@ -19,17 +21,27 @@ from jiaodui.scoring.pairs import Pair
 from jiaodui.training.ranker.tables import dictionary_rows
 
 _SOUND_WEIGHTS = {
-    Sound.SAME_TONE: 1.5,
+    Sound.SAME_TONE: 2.6,
     Sound.SAME_SYLLABLE: 1.0,
-    Sound.OTHER_READING: 0.3,
-    Sound.SLURRED: 0.2,
+    Sound.OTHER_READING: 0.4,
+    Sound.SLURRED: 0.15,
     Sound.ONE_LETTER: 0.01,
 }
 _SHORTLIST = 12
+_LONE_CHARACTER = 7
+"""How much likelier a slip is in a word of one character, where no neighbour guides the input method."""
 _DICTIONARY_SCALE = 25
 
 Slip = tuple[int, str]
 """A position, and what was typed there."""
+
+
+def _with_gap(word: str, place: int) -> str:
+    return f"{word[:place]}_{word[place + 1 :]}"
+
+
+def _lone_places(text: str) -> set[int]:
+    return {start for word, start, _ in rjieba.tokenize(text, hmm=False) if len(word) == 1}
 
 
 class Typist:
@@ -47,19 +59,23 @@ class Typist:
         self._frequency = np.array([self._counts[char] for char in vocabulary.output_tokens]) ** 0.7
         self._sound_weights = np.array([_SOUND_WEIGHTS.get(sound, 0) for sound in Sound])
         self._homophones: dict[str, dict[str, int]] = defaultdict(dict)
+        self._completions: dict[str, dict[str, int]] = defaultdict(dict)
         for word, count in words.items():
             if count > 1 and (key := self._keys_of(word)):
                 self._homophones[key][word] = count
+                for place in range(len(word)):
+                    self._completions[_with_gap(word, place)][word] = count
         self._seen: dict[str, Counter[str]] = defaultdict(Counter)
         for pair in real:
             for place in pair.errors:
                 if vocabulary.is_correctable(pair.source[place]):
                     self._seen[pair.target[place]][pair.source[place]] += 1
         self._ways: dict[Callable[[str, Random], Slip | None], float] = {
-            self._wrong_word: 0.36,
-            self._sound_alike: 0.36,
-            self._look_alike: 0.06,
-            self._seen_before: 0.22,
+            self._wrong_word: 0.27,
+            self._near_word: 0.06,
+            self._sound_alike: 0.39,
+            self._look_alike: 0.05,
+            self._seen_before: 0.23,
         }
 
     def mistype(self, pair: Pair, mean: float, random: Random, avoid: Callable[[int], bool] = lambda _: False) -> Pair:
@@ -86,9 +102,29 @@ class Typist:
             for other, count in self._homophones.get(self._keys_of(word), {}).items():
                 if other != word:
                     # Most real slips keep a character of the word: 权利 for 权力.
-                    shares_character = any(map(str.__eq__, word, other))
+                    likeness = [*map(self._sound_weight, word, other)]
                     slips.append((start, other))
-                    weights.append(count**0.4 * (1 if shares_character else 0.25))
+                    weights.append(count**0.4 * math.prod(likeness) / 12 ** sum(map(str.__ne__, word, other)))
+        return random.choices(slips, weights)[0] if slips else None
+
+    def _sound_weight(self, meant: str, typed: str) -> float:
+        if meant == typed:
+            return 1
+        sound = self._vocabulary.similarity.compare(self._vocabulary.glyphs[meant]).sound
+        return max(float(self._sound_weights[sound[self._vocabulary.columns[typed]]]), _SOUND_WEIGHTS[Sound.SLURRED])
+
+    def _near_word(self, text: str, random: Random) -> Slip | None:
+        """A missed key or a misread candidate that still makes a word: 附件 for 附近."""
+        vocabulary, slips, weights = self._vocabulary, [], []
+        words = [(word, start) for word, start, _ in rjieba.tokenize(text, hmm=False) if self._keys_of(word)]
+        for word, start in random.sample(words, min(len(words), 3)):
+            for place, char in enumerate(word):
+                sound, shape, _ = vocabulary.similarity.compare(vocabulary.glyphs[char])
+                for other, count in self._completions.get(_with_gap(word, place), {}).items():
+                    column = vocabulary.columns[other[place]]
+                    if other != word and (sound[column] == Sound.ONE_LETTER or shape[column] >= LOOK_ALIKE):
+                        slips.append((start + place, other[place]))
+                        weights.append(count**0.4)
         return random.choices(slips, weights)[0] if slips else None
 
     def _sound_alike(self, text: str, random: Random) -> Slip | None:
@@ -103,11 +139,13 @@ class Typist:
         if not places:
             return None
         # People seldom get the commonest characters wrong.
-        place = random.choices(places, [(self._counts[text[i]] + 50) ** -0.25 for i in places])[0]
+        lone = _lone_places(text)
+        chances = [(self._counts[text[i]] + 50) ** -0.3 * (_LONE_CHARACTER if i in lone else 1) for i in places]
+        place = random.choices(places, chances)[0]
         sound, shape, _ = vocabulary.similarity.compare(vocabulary.glyphs[text[place]])
         likeness = shape.astype(float)
         if by_shape:
-            weights = (likeness >= LOOK_ALIKE - 0.05) * (sound != Sound.SAME_CHARACTER) * likeness**18
+            weights = (likeness >= LOOK_ALIKE - 0.05) * (sound != Sound.SAME_CHARACTER) * likeness**28
         else:
             weights = self._sound_weights[sound] * (1 + 8 * (likeness >= LOOK_ALIKE - 0.1))
         weights = weights * self._frequency
@@ -120,8 +158,9 @@ class Typist:
         return place, random.choices(offered, fits)[0]
 
     def _seen_before(self, text: str, random: Random) -> Slip | None:
+        lone = _lone_places(text)
         slips = [
-            ((place, typed), count / (self._counts[char] + 200) ** 0.7)
+            ((place, typed), count / (self._counts[char] + 200) ** 0.7 * (2 if place in lone else 1))
             for place, char in enumerate(text)
             for typed, count in self._seen.get(char, {}).items()
         ]

@@ -36,7 +36,7 @@ def _respells(pair: Pair, change: Change) -> bool:
     return pair.target[change.start] == change.new
 
 
-class _Fit:
+class Fit:
     def __init__(self, recipe: RankerRecipe, data: Path, output: Path) -> None:
         self.recipe, self.output, self.encoder = recipe, output, ModelFolder(recipe.start)
         if recipe.grammar and not self.encoder.manifest.network.tagger:
@@ -85,15 +85,18 @@ class _Fit:
     def document_texts(self) -> list[Text]:
         return self.texts("documents", self.documents, lambda _: FOLDS)
 
-    def fit_spelling(self) -> list[Judged]:
-        """Returns the documents, judged."""
-        recipe = self.recipe
-        examiners = [SpellingExaminer(self.model, usage, recipe.verification) for usage in self.usages]
+    def spelling_cases(self) -> list[Case]:
+        """The examples first, and the documents last."""
+        examiners = [SpellingExaminer(self.model, usage, self.recipe.verification) for usage in self.usages]
         taught = self.texts("spelling examples", self.examples + self.made_up)
         cases = [Case(text, examiners[fold_of(text.pair)], partial(_respells, text.pair)) for text in taught]
-        cases += [Case(text, examiners[FOLDS], None) for text in self.document_texts]
+        return cases + [Case(text, examiners[FOLDS], None) for text in self.document_texts]
+
+    def fit_spelling(self) -> list[Judged]:
+        """Returns the documents, judged."""
+        recipe, cases = self.recipe, self.spelling_cases()
         fitted = fit_cascade("spelling", cases, recipe.worth, recipe.trees, recipe.seed)
-        examples, documents = fitted.judged[: len(self.examples)], fitted.judged[len(taught) :]
+        examples, documents = fitted.judged[: len(self.examples)], fitted.judged[-len(self.documents) :]
         self._keep("spelling", recipe, fitted, spelling_thresholds(recipe, examples, documents))
         self.outcomes["spelling"] = [(c.confidence, _respells(t.pair, c.change)) for t in examples for c in t.choices]
         return documents
@@ -147,7 +150,7 @@ class _Fit:
 def fit_rankers(recipe: RankerRecipe, data: Path, output: Path) -> None:
     if output.resolve() == recipe.start.resolve():
         raise JiaoduiError("output must differ from start")
-    fit = _Fit(recipe, data, output)
+    fit = Fit(recipe, data, output)
     respelt = fit.fit_spelling()
     if recipe.grammar:
         fit.fit_grammar(recipe.grammar, respelt)

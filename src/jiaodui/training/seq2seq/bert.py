@@ -9,6 +9,7 @@ from jiaodui.runtime.folder import EncoderShape
 from jiaodui.runtime.vocabulary import fold
 from jiaodui.runtime.weights import Weights
 from jiaodui.training.encoder import Dense, Encoder
+from jiaodui.training.store import Store
 
 
 class Bert(nn.Module):
@@ -18,6 +19,8 @@ class Bert(nn.Module):
         self._ids = {token: number for number, token in enumerate(tokens)}
         self.characters = nn.Embedding(len(tokens), shape.hidden_size)
         self.encoder = Encoder(shape, dropout)
+        self.store: Store | None = None
+        """Where a frozen BERT keeps its states."""
 
     def start_from(self, weights: Weights) -> None:
         own = self.state_dict()
@@ -31,6 +34,15 @@ class Bert(nn.Module):
 
     def forward(self, texts: Sequence[str]) -> list[Tensor]:
         """The last layer's states for each text: a row for each character, between those of [CLS] and [SEP]."""
+        if self.store is None:
+            return self._states(texts)
+        known = {text: states for text in texts for states in self.store.find(text)}
+        if missing := [text for text in texts if text not in known]:
+            for text, states in zip(missing, self._states(missing), strict=True):
+                known[text] = self.store.keep(text, states.half().cpu().numpy())
+        return [torch.from_numpy(known[text]) for text in texts]
+
+    def _states(self, texts: Sequence[str]) -> list[Tensor]:
         unknown, device = self._ids["[UNK]"], self.characters.weight.device
         ids = [self._ids.get(token, unknown) for text in texts for token in ("[CLS]", *map(fold, text), "[SEP]")]
         lengths = [len(text) + 2 for text in texts]

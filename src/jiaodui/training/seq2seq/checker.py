@@ -14,11 +14,13 @@ from jiaodui.checkers.spelling.plain import PLAIN_THRESHOLDS
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.similarity import is_slip_for
 from jiaodui.text.alignment import align
-from jiaodui.text.edit import Edit
+from jiaodui.text.edit import Edit, splice
 from jiaodui.text.language import Language
 from jiaodui.text.script import has_han, is_traditional_only, joins_latin
-from jiaodui.training.seq2seq.search import Ensemble
+from jiaodui.training.seq2seq.search import Ensemble, Rewriting
 from jiaodui.training.seq2seq.storage import load_models
+
+_BATCH = 32
 
 
 class Seq2SeqChecker:
@@ -29,7 +31,8 @@ class Seq2SeqChecker:
             raise JiaoduiError("device cuda needs an NVIDIA GPU and a CUDA build of PyTorch")
         loaded = load_models(folders)
         place = "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
-        self._ensemble, self._checks = Ensemble([model.to(place) for model, _ in loaded]), checks
+        self.models = [model.to(place) for model, _ in loaded]
+        self._ensemble, self._checks = Ensemble(self.models), checks
         self._beam = max(manifest.beam for _, manifest in loaded)
         self.longest = min(manifest.longest for _, manifest in loaded)
         characters = self._ensemble.alphabet.characters
@@ -42,9 +45,22 @@ class Seq2SeqChecker:
         return edit.confidence >= PLAIN_THRESHOLDS.required(sensitivity, edit.original, edit.replacement)
 
     def check(self, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
-        alphabet = self._ensemble.alphabet
         with self._lock:
-            rewritten, log_probabilities = self._ensemble.search(sentence, self._beam)
+            [rewriting] = self._ensemble.search([sentence], self._beam)
+        return self._edits(sentence, rewriting, language)
+
+    def rewrite(self, sentences: Sequence[str]) -> list[str]:
+        """With every edit made, however unsure, as a paper scores a model. Sentences are searched in batches."""
+        ordered, rewritten = sorted({*sentences}, key=len), {}
+        for first in range(0, len(ordered), _BATCH):
+            batch = ordered[first : first + _BATCH]
+            for sentence, rewriting in zip(batch, self._ensemble.search(batch, self._beam), strict=True):
+                edits = self._edits(sentence, rewriting, "en")
+                rewritten[sentence] = splice(sentence, [(edit.start, edit.end, edit.replacement) for edit in edits])
+        return [rewritten[sentence] for sentence in sentences]
+
+    def _edits(self, sentence: str, rewriting: Rewriting, language: Language) -> list[Edit]:
+        alphabet, (rewritten, log_probabilities) = self._ensemble.alphabet, rewriting
         choices, growth = [], 0
         # Compared with the sentence as the model read it, so that what it cannot read is no difference.
         for change in align(alphabet.decode(alphabet.encode(sentence)), rewritten):

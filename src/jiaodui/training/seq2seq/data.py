@@ -51,6 +51,13 @@ def split_off(pairs: Sequence[Pair], count: int, seed: int) -> tuple[list[Pair],
     return [pair for pair in pairs if pair.source not in held], [pair for pair in pairs if pair.source in held]
 
 
+def batched_by_length(pairs: Sequence[Pair], size: int, random: Random) -> list[Pair]:
+    """Each run of `size` pairs is of like length, which halves the padding. A last, partial batch is left out."""
+    ordered = sorted(pairs[: len(pairs) // size * size or None], key=lambda pair: len(pair.source))
+    starts = range(0, len(ordered), size)
+    return [pair for start in random.sample(starts, len(starts)) for pair in ordered[start : start + size]]
+
+
 class Alphabet:
     def __init__(self, characters: str) -> None:
         self.characters = characters

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
+from jiaodui.training.encoder import attention
 from jiaodui.training.recipe import Seq2SeqNetwork
 
 
@@ -41,11 +41,9 @@ class Attention(nn.Module):
 
     def forward(self, states: Tensor, memory: Memory, *, causal: bool = False) -> Tensor:
         # In a search, one sentence's memory serves its whole beam.
-        keys, values = (part.expand(len(states), -1, -1, -1) for part in memory[:2])
-        attended = functional.scaled_dot_product_attention(
-            self._split(self.query(states)), keys, values, memory.present, is_causal=causal
-        )
-        output: Tensor = self.output(attended.transpose(1, 2).flatten(2))
+        queries = self.query(states).reshape(len(memory.keys), -1, states.shape[2])
+        attended = attention(self._split(queries), memory.keys, memory.values, memory.present, causal=causal)
+        output: Tensor = self.output(attended.transpose(1, 2).reshape(states.shape))
         return output
 
 

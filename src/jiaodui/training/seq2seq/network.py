@@ -24,7 +24,7 @@ class Decoding(NamedTuple):
     position: int = 0
 
     def rows(self, chosen: Tensor) -> "Decoding":
-        """For a beam over one sentence: the hypotheses that go on."""
+        """In a search, which has a run of rows for each sentence: the hypotheses that go on."""
         return self._replace(caches=[c._replace(written=c.written and c.written.rows(chosen)) for c in self.caches])
 
 
@@ -63,7 +63,7 @@ class Seq2Seq(nn.Module):
         return dropped
 
     def begin(self, texts: Sequence[str], known_states: list[Tensor] | None = None) -> Decoding:
-        """`known_states` spares a frozen BERT its pass."""
+        """`known_states` spares a shared BERT its pass."""
         source, bert_states = self.padded(texts), None
         present, embedded = source != PAD, self._embed(source)
         if self.bert:
@@ -82,23 +82,29 @@ class Seq2Seq(nn.Module):
         layers = (layer for layer in self.decoder if isinstance(layer, DecoderLayer))
         return Decoding(source, keys, [layer.begin(states, present, bert_states) for layer in layers])
 
-    def advance(self, decoding: Decoding, ids: Tensor) -> tuple[Tensor, Decoding]:
-        """The log-probabilities of what follows each of `ids`, [rows, tokens]."""
+    def advance(self, decoding: Decoding, ids: Tensor, wanted: Tensor | None = None) -> tuple[Tensor, Decoding]:
+        """The log-probabilities of what follows each of `ids`, [rows, tokens]: of every symbol, or just `wanted`."""
         states, caches = self._embed(ids, decoding.position), []
         for layer, cache in zip(self.decoder, decoding.caches, strict=True):
             states, cache = layer(states, cache)
             caches.append(cache)
         states = self.last_norms[1](states)
         predicted = functional.linear(states, self.embedding.weight).float().log_softmax(dim=2)
+        if wanted is not None:
+            predicted = predicted.gather(2, wanted[..., None])
         if decoding.copy_keys is not None:
-            scores = self.copy_query(states) @ decoding.copy_keys.mT / math.sqrt(self.settings.width)
-            attention = scores.float().masked_fill(decoding.source[:, None] == PAD, -math.inf).softmax(dim=2)
+            each = len(states) // len(decoding.source)
+            source, keys = (part.repeat_interleave(each, dim=0) for part in (decoding.source, decoding.copy_keys))
+            scores = self.copy_query(states) @ keys.mT / math.sqrt(self.settings.width)
             gate = self.copy_gate(states).float().sigmoid()
-            mixed = (predicted.exp() * (1 - gate)).scatter_add(
-                2, decoding.source[:, None].expand_as(attention), attention * gate
-            )
+            copied = gate * scores.float().masked_fill(source[:, None] == PAD, -math.inf).softmax(dim=2)
+            mixed = predicted.exp() * (1 - gate)
+            if wanted is None:
+                mixed = mixed.scatter_add(2, source[:, None].expand_as(copied), copied)
+            else:
+                mixed = mixed + (copied * (source[:, None] == wanted[..., None])).sum(dim=2, keepdim=True)
             predicted = (mixed + 1e-12).log()
         return predicted, decoding._replace(caches=caches, position=decoding.position + ids.shape[1])
 
-    def forward(self, texts: Sequence[str], target: Tensor, known_states: list[Tensor] | None = None) -> Tensor:
-        return self.advance(self.begin(texts, known_states), target)[0]
+    def forward(self, texts: Sequence[str], target: Tensor, wanted: Tensor | None = None) -> Tensor:
+        return self.advance(self.begin(texts), target, wanted)[0]

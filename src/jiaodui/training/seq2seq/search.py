@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from jiaodui.training.seq2seq.data import END, PAD, START, UNKNOWN, Alphabet
-from jiaodui.training.seq2seq.network import Seq2Seq
+from jiaodui.training.seq2seq.network import Decoding, Seq2Seq
 
 _MOST_GROWTH = 15
 
@@ -33,35 +33,42 @@ class Ensemble:
         self._to_own = [mapping(self.alphabet, model.alphabet) for model in models]
 
     @torch.inference_mode()
-    def search(self, text: str, beam: int) -> Rewriting:
-        """The rewriting with the best mean log-probability."""
-        frozen = {id(model.bert): model.bert for model in self._models if model.bert}
-        states = {key: bert([text]) for key, bert in frozen.items()}
-        decodings = [model.begin([text], states.get(id(model.bert))) for model in self._models]
-        written = torch.tensor([[START]], device=self._device)
-        scores = torch.zeros(1, 0, device=self._device)
-        finished: list[tuple[float, Rewriting]] = []
-        longest = len(text) + _MOST_GROWTH
-        for step in range(longest + 1):
-            summed = torch.zeros(len(written), len(self.alphabet), device=self._device)
-            for number, model in enumerate(self._models):
-                predicted, decodings[number] = model.advance(decodings[number], self._to_own[number][written[:, -1:]])
-                summed.index_add_(1, self._to_shared[number], predicted[:, 0].exp())
-            following = (summed / len(self._models) + 1e-30).log()
-            following[:, [PAD, START]] = -math.inf
-            if step == longest:
-                following[:, END + 1 :] = -math.inf
-            totals, places = (scores.sum(1, keepdim=True) + following).flatten().topk(min(2 * beam, following.numel()))
-            rows, ids = places // len(self.alphabet), places % len(self.alphabet)
-            written = torch.cat([written[rows], ids[:, None]], dim=1)
-            scores = torch.cat([scores[rows], following[rows, ids, None]], dim=1)
-            for rank in (ids[:beam] == END).nonzero()[:, 0].tolist():
-                rewriting = Rewriting(self.alphabet.decode(written[rank].tolist()), scores[rank].tolist())
-                finished.append((totals[rank].item() / (step + 1), rewriting))
-            going = ((ids != END) & totals.isfinite()).nonzero()[:beam, 0]
-            # A confident model's runners-up may all end early, so the search ends only when its leader has.
-            if not len(going) or (finished and max(finished)[0] >= totals[going[0]].item() / (step + 1)):
-                break
-            written, scores = written[going], scores[going]
-            decodings = [decoding.rows(rows[going]) for decoding in decodings]
-        return max(finished)[1]
+    def search(self, texts: Sequence[str], beam: int) -> list[Rewriting]:
+        """For each text, the rewriting with the best mean log-probability."""
+        shared = {id(model.bert): model.bert for model in self._models if model.bert}
+        states = {key: bert(texts) for key, bert in shared.items()}
+        decodings = [model.begin(texts, states.get(id(model.bert))) for model in self._models]
+        count, symbols, device = len(texts), len(self.alphabet), self._device
+        written = torch.full((count * beam, 1), START, device=device)
+        scores = torch.zeros(count * beam, 0, device=device)
+        totals = torch.tensor([0] + [-math.inf] * (beam - 1), device=device).repeat(count, 1)
+        longest = torch.tensor([len(text) + _MOST_GROWTH for text in texts], device=device)
+        best = [(-math.inf, Rewriting("", []))] * count
+        while totals.isfinite().any():
+            following, length = self._following(decodings, written).view(count, beam, symbols), written.shape[1]
+            following[longest < length, :, END + 1 :] = -math.inf
+            totals, places = (totals[..., None] + following).flatten(1).topk(2 * beam)
+            rows, ids = places // symbols + beam * torch.arange(count, device=device)[:, None], places % symbols
+            written = torch.cat([written[rows], ids[..., None]], dim=2)
+            scores = torch.cat([scores[rows], following.flatten(1).gather(1, places)[..., None]], dim=2)
+            for text, rank in (ids[:, :beam] == END).nonzero().tolist():
+                if (mean := totals[text, rank].item() / length) > best[text][0]:
+                    rewritten = self.alphabet.decode(written[text, rank].tolist())
+                    best[text] = mean, Rewriting(rewritten, scores[text, rank].tolist())
+            totals, going = totals.masked_fill(ids == END, -math.inf).topk(beam)
+            # A confident model's runners-up may all end early, so a search ends only when its leader has.
+            totals[totals.new_tensor([mean for mean, _ in best]) >= totals[:, 0] / length] = -math.inf
+            kept = torch.arange(count, device=device)[:, None], going
+            written, scores = written[kept].flatten(0, 1), scores[kept].flatten(0, 1)
+            decodings = [decoding.rows(rows[kept].flatten()) for decoding in decodings]
+        return [rewriting for _, rewriting in best]
+
+    def _following(self, decodings: list[Decoding], written: Tensor) -> Tensor:
+        """The log-probabilities of each row's next symbol. Advances `decodings` in place."""
+        summed = torch.zeros(len(written), len(self.alphabet), device=self._device)
+        for number, model in enumerate(self._models):
+            predicted, decodings[number] = model.advance(decodings[number], self._to_own[number][written[:, -1:]])
+            summed.index_add_(1, self._to_shared[number], predicted[:, 0].exp())
+        following = (summed / len(self._models) + 1e-30).log()
+        following[:, [PAD, START]] = -math.inf
+        return following

@@ -17,7 +17,7 @@ from jiaodui.training.grammar.slips import Slipper
 from jiaodui.training.int8 import multiply_in_int8
 from jiaodui.training.loop import WORK, Evaluation
 from jiaodui.training.recipe import Seq2SeqRecipe
-from jiaodui.training.seq2seq.data import PAD, Alphabet, filtered, read_corrections, split_off
+from jiaodui.training.seq2seq.data import PAD, Alphabet, batched_by_length, filtered, read_corrections, split_off
 from jiaodui.training.seq2seq.network import Seq2Seq
 from jiaodui.training.seq2seq.storage import make_bert, save_model, stored_model
 from jiaodui.training.sources import HeldOut, data_file, read_sources
@@ -35,6 +35,7 @@ class Seq2SeqTask:
         self._synthetic = self._make_synthetic(data)
         say(f"{len(read)} pairs read, {len(pairs)} pass the filters, {len(self._dev)} of them held out")
         self._order = lru_cache(maxsize=2)(self._shuffled)
+        self._start_length, self._epoch_length = len(self._order(-1)), len(self._order(0))
 
         torch.manual_seed(recipe.seed)
         alphabet = Alphabet.of((text for pair in self._synthetic + self._train for text in pair), recipe.fewest)
@@ -42,7 +43,7 @@ class Seq2SeqTask:
         if recipe.warm_start:
             _, tokens, warm = stored_model(recipe.warm_start)
             alphabet = Alphabet("".join(tokens["characters"]))
-        bert = self._base = self._states = None
+        bert = self._base = None
         if settings.architecture != "transformer":
             base = BaseModel(recipe.base, recipe.base_revision)
             if recipe.filters.longest + 2 > base.shape.max_position_embeddings:
@@ -51,7 +52,7 @@ class Seq2SeqTask:
             bert.start_from(base.weights(base.shape.num_hidden_layers))
             if settings.bert_is_frozen and recipe.cache:
                 name = f"states-{base.record.sha256[:16]}{'-int8' * recipe.int8}.sqlite"
-                self._states = Store((output / WORK if recipe.cache is True else recipe.cache) / name)
+                bert.store = Store((output / WORK if recipe.cache is True else recipe.cache) / name)
         self.model = Seq2Seq(settings, alphabet, bert)
         own = self.model.state_dict()
         if misfits := [name for name, tensor in warm.items() if name not in own or own[name].shape != tensor.shape]:
@@ -72,16 +73,18 @@ class Seq2SeqTask:
         return filtered(made, recipe.filters)
 
     def __len__(self) -> int:
-        return len(self._train)
+        return self._epoch_length
 
     def _shuffled(self, epoch: int) -> list[Pair]:
         """Epoch -1 is the synthetic start."""
-        pairs = self._train if epoch >= 0 else self._synthetic
-        return Random(f"{self._recipe.seed} epoch {epoch}").sample(pairs, len(pairs))
+        recipe, pairs = self._recipe, self._train if epoch >= 0 else self._synthetic
+        random = Random(f"{recipe.seed} epoch {epoch}")
+        pairs = random.sample(pairs, len(pairs))
+        return batched_by_length(pairs, recipe.schedule.batch_size, random) if recipe.batch_by_length else pairs
 
     def _pair(self, number: int) -> Pair:
-        number -= len(self._synthetic)
-        epoch, place = divmod(number, len(self._train)) if number >= 0 else (-1, number)
+        number -= self._start_length
+        epoch, place = divmod(number, self._epoch_length) if number >= 0 else (-1, number)
         return self._order(epoch)[place]
 
     def parameter_groups(self, device: torch.device) -> list[dict[str, Any]]:
@@ -92,8 +95,10 @@ class Seq2SeqTask:
         return [{"params": trained, "lr": schedule.learning_rate, "weight_decay": schedule.weight_decay}]
 
     def loss(self, model: nn.Module, numbers: Sequence[int]) -> tuple[Tensor, int]:
-        predicted, wanted = self._predict(model, [*map(self._pair, numbers)])
         smoothing = self._recipe.label_smoothing
+        predicted, wanted = self._predict(model, [*map(self._pair, numbers)], only_wanted=not smoothing)
+        if not smoothing:
+            return -predicted.sum(), len(wanted)
         loss = -(1 - smoothing) * predicted.gather(1, wanted[:, None]).sum() - smoothing * predicted.mean(dim=1).sum()
         return loss, len(wanted)
 
@@ -108,17 +113,8 @@ class Seq2SeqTask:
     def save(self, folder: Path) -> None:
         save_model(self.model, self._base, self._recipe.beam, self._recipe.filters.longest, folder)
 
-    def _predict(self, model: nn.Module, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
+    def _predict(self, model: nn.Module, pairs: Sequence[Pair], *, only_wanted: bool = False) -> tuple[Tensor, Tensor]:
         sources, target = [pair.source for pair in pairs], self.model.padded([pair.target for pair in pairs])
         wanted = target[:, 1:]
-        predicted = model(sources, target[:, :-1], self._cached_states(sources))
+        predicted = model(sources, target[:, :-1], wanted if only_wanted else None)
         return predicted[wanted != PAD], wanted[wanted != PAD]
-
-    def _cached_states(self, texts: Sequence[str]) -> list[Tensor] | None:
-        if not (self._states and self.model.bert):
-            return None
-        known = {text: states for text in texts for states in self._states.find(text)}
-        if missing := [text for text in texts if text not in known]:
-            for text, states in zip(missing, self.model.bert(missing), strict=True):
-                known[text] = self._states.keep(text, states.half().cpu().numpy())
-        return [torch.from_numpy(known[text]) for text in texts]
