@@ -1,6 +1,6 @@
 """What each step after the encoder buys in spelling: the table of docs/model-card.md.
 
-python benchmarks/additions.py DATA [--recipe recipes/shipped/5-rankers.toml] [--start FOLDER]
+python benchmarks/additions.py DATA [--recipe recipes/shipped/6-rankers.toml]
 
 Each row adds to the one above. It reuses the passes that the recipe's own run has kept, and reads no test set.
 """
@@ -57,11 +57,10 @@ def print_row(name, judged, fit, bars=BARS):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--recipe", type=Path, default=Path(__file__).parent.parent / "recipes/shipped/5-rankers.toml")
-    parser.add_argument("--start", type=Path, help="the encoder, if not the recipe's")
+    parser.add_argument("--recipe", type=Path, default=Path(__file__).parent.parent / "recipes/shipped/6-rankers.toml")
     given = parser.parse_args()
     recipe = read_recipe(given.recipe)
-    fit = Fit(recipe.model_copy(update={"start": given.start or recipe.start}), given.data, recipe.output)
+    fit = Fit(recipe, given.data, recipe.output)
     cases = fit.spelling_cases()
     print(f"| step | F1 | {' | '.join(f'fixed, at {most:.1%} changed' for most in FALSE_ALARMS)} |")
     plain = [by_first_pass(case.text, fit.model.vocabulary.output_tokens) for case in cases]

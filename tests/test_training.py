@@ -4,6 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from safetensors.torch import load_file
 
 from jiaodui import JiaoduiError, Proofreader
 from jiaodui.runtime.devices import open_session
-from jiaodui.runtime.folder import Network
+from jiaodui.runtime.folder import ModelFolder, Network
 from jiaodui.runtime.session import Model
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.loop import Evaluation, Trainer
@@ -56,6 +57,21 @@ def test_a_ranker_is_fitted_and_bound_to_its_encoder(toy, ranked_model, tmp_path
     (folder / "model.json").write_text(json.dumps(first))
     with pytest.raises(JiaoduiError, match="another encoder"):
         Proofreader(model=folder)
+
+
+def test_rankers_are_carried_to_an_encoder_that_went_on_to_learn_their_examples(
+    toy, own_cache, delta_model, paper_model, cli
+):
+    start = ModelFolder(delta_model).manifest
+    keys = {"network": start.network.model_dump(exclude_none=True), "schedule": {"steps": 2, "cpu_bf16": True}}
+    further = toy.train(toy.recipe("further", start=delta_model, train=[{"path": "ranker.tsv"}], int8=True, **keys))
+    sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents", "corpus")}
+    fit = partial(toy.write, kind="rankers", start=delta_model, trees=40, **sources)
+    folder = toy.train(fit("carried", carry_to=further))
+    ranker = ModelFolder(folder).manifest.spelling_ranker
+    assert (ranker.carried_from, ranker.encoder) == (start.encoder_hash, ModelFolder(further).manifest.encoder_hash)
+    assert Proofreader(model=folder).check("祝你身体建康！").corrected == "祝你身体健康！"
+    assert "same [network]" in cli("train", fit("unlike", carry_to=paper_model), "--data", toy.folder).err
 
 
 def test_the_exported_ranker_equals_the_fitted_one(tmp_path):

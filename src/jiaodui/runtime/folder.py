@@ -129,7 +129,7 @@ class RankerRecord(Record):
     encoder: str
     """The `encoder_hash` of the weights that it and its thresholds were fitted on."""
     carried_from: str | None = None
-    """Set by `jiaodui adapt`, which moves the encoder only a little: the hash that it was really fitted on."""
+    """If the encoder was trained a little further since, as by `jiaodui adapt`: the hash that it was fitted on."""
     features: list[str]
     verification: Verification
     thresholds: Thresholds

@@ -66,6 +66,11 @@ def cpu_has_bf16() -> bool:
     return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 
+def cpu_precision(schedule: Schedule) -> torch.autocast:
+    """Not left to accelerate, which allows a process only one precision."""
+    return torch.autocast("cpu", enabled=schedule.cpu_bf16 and cpu_has_bf16() and not torch.cuda.is_available())
+
+
 class Trainer:
     def __init__(self, task: Task, schedule: Schedule, seed: int, output: Path, identity: dict[str, Any]) -> None:
         """`identity` describes the run: a checkpoint of another is never resumed or overwritten."""
@@ -74,7 +79,7 @@ class Trainer:
         self._checkpoint = output / WORK / "checkpoint.pt"
         by_epochs = math.ceil(schedule.epochs * len(task) / schedule.batch_size)
         self._steps = by_epochs if schedule.steps is None else schedule.steps
-        bf16 = torch.cuda.is_bf16_supported() if torch.cuda.is_available() else schedule.cpu_bf16 and cpu_has_bf16()
+        bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
         self._accelerator = Accelerator(
             mixed_precision="bf16" if bf16 else "no",
             # Launched as several processes without a GPU, accelerate joins them only if told to use the CPU.
@@ -127,7 +132,8 @@ class Trainer:
             raise JiaoduiError(f"batch_size is too small to split into {shares} parts")
         totals = torch.zeros(2, device=accelerator.device)
         for share in range(accelerator.process_index, shares, accelerator.num_processes):
-            loss, count = self._task.loss(self._model, numbers[share::shares])
+            with cpu_precision(schedule):
+                loss, count = self._task.loss(self._model, numbers[share::shares])
             accelerator.backward(loss)
             totals += torch.stack([loss.detach(), loss.new_tensor(count)])
         total, predictions = accelerator.reduce(totals, "sum").tolist()
@@ -148,7 +154,7 @@ class Trainer:
 
     def _evaluate(self) -> dict[str, float]:
         self._model.eval()
-        with torch.no_grad():
+        with torch.no_grad(), cpu_precision(self._schedule):
             merit, figures = self._task.evaluate()
         progress = self._progress
         if merit >= progress.best_merit:

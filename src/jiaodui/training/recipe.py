@@ -109,6 +109,7 @@ class GrammarFit(CascadeFit):
 class RankerRecipe(Recipe, CascadeFit):
     kind: Literal["rankers", "spelling-ranker"]
     start: Path
+    carry_to: Path | None = None
     examples: list[Source] = Field(min_length=1)
     made_up: list[Source] = []
     particles: list[Source] = []

@@ -21,7 +21,7 @@ from jiaodui.scoring.pairs import Pair
 from jiaodui.scoring.spelling import HEADLINE, SpellingScores, changes_between, score_spelling
 from jiaodui.training.adapt.terms import find_terms
 from jiaodui.training.adapt.texts import FieldText, read_field
-from jiaodui.training.loop import Trainer
+from jiaodui.training.loop import Trainer, cpu_precision
 from jiaodui.training.plome.task import PlomeTask
 from jiaodui.training.plome.typist import well_read_typist
 from jiaodui.training.ranker.tables import count_runs
@@ -102,7 +102,7 @@ def _recipe(field: FieldText, test: Sequence[Pair], folder: ModelFolder, work: P
         network=network,
         train=train,
         dev=[Source(path=written("dev.tsv", test[:_BATCH]))],
-        schedule=Schedule(batch_size=_BATCH, learning_rate=4e-4, warmup=0.05, checkpoint_every=10**6),
+        schedule=Schedule(batch_size=_BATCH, learning_rate=4e-4, warmup=0.05, checkpoint_every=10**6, cpu_bf16=True),
         dropout=0,
         pick_by="loss",
         window=40,
@@ -122,7 +122,9 @@ def _tune(recipe: PlomeRecipe, work: Path, deadline: float) -> None:
     seconds = []
     for step in range(_TIMED_STEPS + 1):
         began = time.monotonic()
-        task.loss(task.model, range(step * _BATCH, (step + 1) * _BATCH))[0].backward()
+        with cpu_precision(recipe.schedule):
+            loss, _ = task.loss(task.model, range(step * _BATCH, (step + 1) * _BATCH))
+        loss.backward()
         seconds.append(time.monotonic() - began)
     task.model.zero_grad()
     affordable = int((deadline - time.monotonic()) / (sum(seconds[1:]) / _TIMED_STEPS))

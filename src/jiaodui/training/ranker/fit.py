@@ -1,7 +1,7 @@
 """Fits the rankers and their thresholds to an encoder, and writes all into one model folder."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
@@ -38,7 +38,10 @@ def _respells(pair: Pair, change: Change) -> bool:
 
 class Fit:
     def __init__(self, recipe: RankerRecipe, data: Path, output: Path) -> None:
-        self.recipe, self.output, self.encoder = recipe, output, ModelFolder(recipe.start)
+        self.recipe, self.output, self._start = recipe, output, ModelFolder(recipe.start)
+        self.encoder = ModelFolder(recipe.carry_to) if recipe.carry_to else self._start
+        if self.encoder.manifest.network != self._start.manifest.network:
+            raise JiaoduiError(f"carry_to must be {recipe.start} trained further, with the same [network]")
         if recipe.grammar and not self.encoder.manifest.network.tagger:
             raise JiaoduiError(f"{recipe.start} has no tagger for [grammar] to fit a ranker to")
         self._read, random, grammar = partial(read_sources, data=data), Random(recipe.seed), recipe.grammar
@@ -48,7 +51,10 @@ class Fit:
         self.made_up = self._read(recipe.made_up) + particles
         self.rewritten = self._read(grammar.examples) if grammar else []
         self.slipped = slip_examples(self._read(grammar.slips), grammar.slip_examples, random) if grammar else []
-        self.model = RememberingModel(self.encoder, output / WORK)
+        self.model = RememberingModel(self._start, output / WORK)
+        """Reads the examples, which it never trained on."""
+        self.final_model = RememberingModel(self.encoder, output / WORK) if recipe.carry_to else self.model
+        """Reads the documents, so that the thresholds are those of the encoder that users get."""
         self.records: dict[str, RankerRecord] = {}
         self._rankers: dict[str, bytes] = {}
         self.outcomes: dict[str, list[tuple[float, bool]]] = {}
@@ -67,12 +73,13 @@ class Fit:
         slips = (Slips.of(known + [pair for pair in examples if fold_of(pair) != fold]) for fold in range(FOLDS + 1))
         return [Usage(words, runs, idioms, own, rewrites) for own in slips]
 
-    def texts(self, name: str, pairs: Sequence[Pair], fold: Callable[[Pair], int] = fold_of) -> list[Text]:
-        longest, usages, texts = min(LONGEST_SENTENCE, self.model.longest), self.usages, []
+    def texts(self, name: str, pairs: Sequence[Pair], *, teach: bool = True) -> list[Text]:
+        model, usages, texts = self.model if teach else self.final_model, self.usages, []
 
         def read(pair: Pair) -> Text:
-            sentences = split_sentences(pair.source, longest)
-            readings = ((at, self.model.read(s, usages[fold(pair)], self.recipe.verification)) for at, s in sentences)
+            usage = usages[fold_of(pair) if teach else FOLDS]
+            sentences = split_sentences(pair.source, min(LONGEST_SENTENCE, model.longest))
+            readings = ((at, model.read(sentence, usage, self.recipe.verification)) for at, sentence in sentences)
             return Text(pair, [(at, reading) for at, reading in readings if reading])
 
         with ProgressBar(f"reading {name}", len(pairs), logged=True) as bar:
@@ -83,14 +90,15 @@ class Fit:
 
     @cached_property
     def document_texts(self) -> list[Text]:
-        return self.texts("documents", self.documents, lambda _: FOLDS)
+        return self.texts("documents", self.documents, teach=False)
 
     def spelling_cases(self) -> list[Case]:
         """The examples first, and the documents last."""
         examiners = [SpellingExaminer(self.model, usage, self.recipe.verification) for usage in self.usages]
         taught = self.texts("spelling examples", self.examples + self.made_up)
         cases = [Case(text, examiners[fold_of(text.pair)], partial(_respells, text.pair)) for text in taught]
-        return cases + [Case(text, examiners[FOLDS], None) for text in self.document_texts]
+        final = SpellingExaminer(self.final_model, self.usages[FOLDS], self.recipe.verification)
+        return cases + [Case(text, final, None) for text in self.document_texts]
 
     def fit_spelling(self) -> list[Judged]:
         """Returns the documents, judged."""
@@ -102,11 +110,12 @@ class Fit:
         return documents
 
     def fit_grammar(self, fit: GrammarFit, respelt: Sequence[Judged]) -> None:
-        examiner = GrammarExaminer(self.model, self.usages[FOLDS], fit.verification)
+        models = self.model, self.final_model
+        examiner, final = (GrammarExaminer(model, self.usages[FOLDS], fit.verification) for model in models)
         faulty = self.texts("grammar examples", self.rewritten + self.slipped)
         clean = self.texts("text without grammar errors", self._read(fit.clean))
         cases = [Case(text, examiner, matcher(text.pair)) for text in faulty + clean]
-        cases += [Case(text, examiner, None) for text in self.document_texts]
+        cases += [Case(text, final, None) for text in self.document_texts]
         fitted = fit_cascade("grammar", cases, fit.worth, fit.trees, self.recipe.seed)
         examples = fitted.judged[: len(self.rewritten)]
         documents = [*zip(respelt, fitted.judged[len(faulty + clean) :], strict=True)]
@@ -125,6 +134,7 @@ class Fit:
                 self._rankers[name] = stage.ranker.to_onnx()
         self.records[check] = RankerRecord(
             encoder=self.encoder.manifest.encoder_hash,
+            carried_from=self._start.manifest.encoder_hash if self.recipe.carry_to else None,
             features=fitted.final.features,
             verification=fit.verification,
             thresholds=thresholds,
@@ -148,8 +158,8 @@ class Fit:
 
 
 def fit_rankers(recipe: RankerRecipe, data: Path, output: Path) -> None:
-    if output.resolve() == recipe.start.resolve():
-        raise JiaoduiError("output must differ from start")
+    if output.resolve() in (recipe.start.resolve(), recipe.carry_to and recipe.carry_to.resolve()):
+        raise JiaoduiError("output must differ from start and carry_to")
     fit = Fit(recipe, data, output)
     respelt = fit.fit_spelling()
     if recipe.grammar:
