@@ -10,6 +10,7 @@ from jiaodui.checkers.grammar.idioms import complete_idioms
 from jiaodui.checkers.grammar.reasons import grammar_edit
 from jiaodui.checkers.ranking import StoredRanker
 from jiaodui.checkers.reading import read
+from jiaodui.checkers.second_round import found_after
 from jiaodui.checkers.spelling.examiner import SpellingExaminer
 from jiaodui.checkers.spelling.reasons import explain
 from jiaodui.checkers.spelling.usage import Usage
@@ -21,9 +22,13 @@ from jiaodui.text.language import Language
 LONGEST_SENTENCE = 126
 _FAST_DOUBT = 0.3
 """For a model without a screen, whose only way to go faster is to verify less."""
+_SECOND_ROUND_MARGIN = 0.1
+"""Without it, the second round would mostly let in what had just missed the threshold."""
 
 
 class RankedChecker:
+    works_harder_at_high = True
+
     def __init__(self, folder: ModelFolder, model: Model, usage: Usage, checks: Collection[str], *, fast: bool) -> None:
         self._model, self._usage, self._records = model, usage, folder.manifest.rankers
         self.simplified_only = model.network.outputs == "simplified"
@@ -44,7 +49,6 @@ class RankedChecker:
                 StoredRanker(folder.path / triage, record.triage.features) if record.triage else None,
                 StoredRanker(folder.path / ranker, record.features),
             )
-        self.works_harder_at_high = any(self._worth(c, "high") != self._worth(c, "normal") for c in self._cascades)
 
     def _worth(self, check: str, sensitivity: str) -> float:
         triage = self._records[check].triage
@@ -57,6 +61,17 @@ class RankedChecker:
         return edit.confidence >= thresholds.required(sensitivity, edit.original, edit.replacement)
 
     def check(self, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
+        edits = self._round(sentence, language, sensitivity, 0)
+        if sensitivity != "high":
+            return edits
+
+        def again(mended: str) -> list[Edit]:
+            fits = len(mended) <= self._model.longest
+            return self._round(mended, language, sensitivity, _SECOND_ROUND_MARGIN) if fits else []
+
+        return edits + found_after(sentence, edits, again)
+
+    def _round(self, sentence: str, language: Language, sensitivity: str, margin: float) -> list[Edit]:
         reading = read(self._model, sentence, self._usage, self._doubt, self._focus)
         if reading is None:
             return []
@@ -67,7 +82,7 @@ class RankedChecker:
             (self._spelling_edit if check == "spelling" else grammar_edit)(sentence, choice, language)
             for check, choices in found.items()
             for choice in choices
-            if choice.confidence >= self._records[check].thresholds.high
+            if choice.confidence >= self._records[check].thresholds.high + margin
         ]
 
     def _spelling_edit(self, sentence: str, choice: Choice, language: Language) -> Edit:

@@ -81,7 +81,7 @@ def rewords(edit: Edit) -> bool:
     return edit.kind not in ("spelling", "glossary")
 
 
-def _clash(earlier: Edit, later: Edit) -> bool:
+def clash(earlier: Edit, later: Edit) -> bool:
     return later.start < earlier.end + (rewords(earlier) or rewords(later))
 
 
@@ -100,7 +100,7 @@ def settle(*checkers: Proposals) -> list[Edit]:
             place = bisect_left(kept, _span(edit), key=_span)
             neighbours = [*kept[max(0, place - 1) : place], edit, *kept[place : place + 1]]
             free = not spans.touch(edit.start - rewords(edit), edit.end + rewords(edit))
-            if free and not any(starmap(_clash, pairwise(neighbours))):
+            if free and not any(starmap(clash, pairwise(neighbours))):
                 kept.insert(place, edit)
         settled += kept
         taken += [*protected, *map(_span, kept)]

@@ -15,7 +15,7 @@ from jiaodui.training.grammar.labels import matcher
 from jiaodui.training.ranker.cascade import Judged, Text
 from jiaodui.training.recipe import GrammarFit, RankerRecipe
 
-_TRIED = [step / 200 for step in range(40, 200)]
+_TRIED = [step / 200 for step in range(20, 200)]
 _SMOOTHING = 10
 _LEAST_NORMAL, _LEAST_LOW = 0.5, 0.85
 
