@@ -1,6 +1,6 @@
 """PLOME's tables 2 to 6 and figure 6, with the paper's recipes cut to one budget a run.
 
-python benchmarks/plome_paper.py DATA [--steps 30] [--runs 1] [--output runs/plome-paper] [--base NAME]
+python benchmarks/plome_paper.py DATA [--steps 20] [--runs 1] [--output runs/plome-paper] [--base NAME]
 
 A step is about 1,200 characters at every stage. Run it again to resume.
 """
@@ -71,7 +71,9 @@ def train_all(given, run, folder):
         if recipe.stage == "pretrain":
             schedule |= {"batch_size": 2, "accumulate": 1}
             changes["dev"] = [source.model_copy(update={"part": (0, 0.0003)}) for source in recipe.dev]
-        if recipe_name == "sighan13":
+        elif recipe_name != "sighan13":
+            changes["dev"] = [source.model_copy(update={"part": (0, 0.08)}) for source in recipe.dev]
+        else:
             # Its sentences are twice as long.
             schedule["batch_size"] = 16
             changes["network"] = ModelFolder(folder / start).manifest.network
@@ -113,7 +115,7 @@ def draw_convergence(folders, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--steps", type=int, default=30)
+    parser.add_argument("--steps", type=int, default=20)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--output", type=Path, default=Path("runs/plome-paper"))
     parser.add_argument("--base", default="google-bert/bert-base-chinese")
