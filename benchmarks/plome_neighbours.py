@@ -52,7 +52,7 @@ def main(character, picture, model=SHIPPED):
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
         nearest = np.argsort(-vectors @ vectors[0], kind="stable")[: NEIGHBOURS + 1]
         points = TSNE(perplexity=15, metric="cosine", random_state=0).fit_transform(vectors[nearest])
-        points = spread(points, 20 if name == "shape" else 10, 18)
+        points = spread(points, 20 if name == "shape" else 8, 18)
         for point, index in zip(points, nearest, strict=True):
             char = characters[distinct[index]]
             label = char if name == "shape" else vocabulary.glyphs[char].syllables[0]
