@@ -19,6 +19,7 @@ from jiaodui.runtime.session import Model
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.loop import Evaluation, Trainer
 from jiaodui.training.ranker.learners import Ranker
+from jiaodui.training.ranker.thresholds import worthwhile_peak
 from jiaodui.training.recipe import Schedule, read_recipe
 from jiaodui.training.run import train
 from jiaodui.training.sources import HeldOut
@@ -194,3 +195,9 @@ def test_mistakes_in_a_recipe_are_named(cli, toy, paper_model, tmp_path):
     assert "[network]" in cli("train", toy.recipe("bad", start=paper_model, network={"prior": True})).err
     shutil.copytree(paper_model, tmp_path / "kept", ignore=shutil.ignore_patterns("work"))
     assert "already holds a model" in cli("train", toy.recipe("bad"), "-o", "kept").err
+
+
+@pytest.mark.parametrize(("best", "chosen"), [(0.1, 0.22), (0.4, 0.4)])
+def test_grammar_threshold_is_no_lower_than_a_finding_is_worth(best, chosen):
+    bars = [step / 200 for step in range(20, 200)]
+    assert bars[worthwhile_peak([0.273 - abs(bar - best) / 10 for bar in bars])] == chosen

@@ -26,6 +26,12 @@ def _peak(merits: Sequence[float]) -> int:
     return max(range(len(merits)), key=lambda i: sum(stretches[i]) / len(stretches[i]))
 
 
+def worthwhile_peak(f_halves: Sequence[float]) -> int:
+    """A finding adds to F0.5 only if its chance is above F0.5 / 1.25, so a peak below that bar is noise."""
+    peak = _peak(f_halves)
+    return next(i for i in range(peak, len(_TRIED)) if _TRIED[i] >= f_halves[peak] / 1.25)
+
+
 def _respelt(text: Judged, thresholds: Thresholds) -> dict[int, str]:
     return {
         at: char
@@ -82,7 +88,7 @@ def grammar_thresholds(
 ) -> Thresholds:
     """`documents` holds each one's spelling and grammar. `high` is best for F0.5 on sentences that have an error."""
     scores = grammar_scores([text for text in examples if text.pair.source != text.pair.target], _TRIED)
-    peak = _peak([score.f_half for score in scores])
+    peak = worthwhile_peak([score.f_half for score in scores])
     clean = [(spelt, text) for spelt, text in documents if text.pair.source == text.pair.target]
     surest = np.array([max((choice.confidence for choice in text.choices), default=0) for _, text in clean])
     respelt = np.array([bool(_respelt(spelt, spelling)) for spelt, _ in clean], dtype=bool)
