@@ -126,7 +126,7 @@ def test_one_command_fits_both_checks_to_a_jointly_trained_encoder(toy, own_cach
     slipper, random = Slipper(SENTENCES, []), Random(1)
     pairs = (slipper.slip(f"{n}{random.choice(SENTENCES)}", 1.5, random) for n in range(150))
     (toy.folder / "slipped.tsv").write_text("\n".join(map("\t".join, pairs)), encoding="utf-8")
-    cascade = {"worth": 0.02, "trees": 20, "screened_share": 0.9}
+    cascade = {"worth": 0.02, "trees": 100, "screened_share": 0.9}
     grammar = cascade | {"examples": [{"path": "slipped.tsv", "grammar": True}], "normal_false_alarms": 1}
     sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents", "corpus")}
     sources["corpus"] = [{"path": "train.tsv"}]

@@ -9,7 +9,7 @@ from jiaodui.text.edit import Edit
 from jiaodui.text.script import is_all_han, to_simplified
 
 # A surname may also stand alone before a real slip (小李因该来), and of those the model is this sure.
-_CERTAIN = 0.9
+_CERTAIN = 0.95
 _REACH = 6
 
 
