@@ -63,6 +63,7 @@ def main():
     fit = Fit(recipe, given.data, recipe.output)
     cases = fit.spelling_cases()
     print(f"| step | F1 | {' | '.join(f'fixed, at {most:.1%} changed' for most in FALSE_ALARMS)} |")
+    print("| --- |" + " --: |" * (len(FALSE_ALARMS) + 1))
     plain = [by_first_pass(case.text, fit.model.vocabulary.output_tokens) for case in cases]
     print_row("The encoder's likeliest character", plain, fit, BARS[:1])
     print_row("A threshold", plain, fit)

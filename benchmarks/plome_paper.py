@@ -1,6 +1,6 @@
 """PLOME's tables 2 to 6 and figure 6, with the paper's recipes cut to one budget a run.
 
-python benchmarks/plome_paper.py DATA [--steps 20] [--runs 1] [--output runs/plome-paper] [--base NAME]
+python benchmarks/plome_paper.py DATA [--steps 50] [--runs 1] [--output runs/plome-paper] [--base NAME]
 
 A step is about 1,200 characters at every stage. Run it again to resume.
 """
@@ -115,7 +115,7 @@ def draw_convergence(folders, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--steps", type=int, default=20)
+    parser.add_argument("--steps", type=int, default=50)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--output", type=Path, default=Path("runs/plome-paper"))
     parser.add_argument("--base", default="google-bert/bert-base-chinese")
@@ -125,6 +125,7 @@ def main():
         train_all(given, run, folder)
     for title, (metrics, rows) in TABLES.items():
         print(f"\n{title}: F1, the mean of {given.runs}\n\n| model | SIGHAN | {' | '.join(metrics)} | published |")
+        print("| --- | --- |" + " --: |" * (len(metrics) + 1))
         for name, year, published in rows:
             scores = [f1_scores(folder / name, given.data, year) for folder in folders]
             cells = " | ".join(f"{100 * mean(score[metric] for score in scores):.1f}" for metric in metrics)
