@@ -52,6 +52,12 @@ def test_terms_are_what_a_field_repeats_and_ordinary_text_lacks():
     assert find_terms(sentences, Usage.read(ModelFolder(SHIPPED))) == {"氯硝柳胺": 3}
 
 
+def test_a_verb_and_its_object_are_no_term():
+    sentences = [f"{before}吃氯硝柳胺{after}" for before, after in (("他", "了"), ("别", "。"), ("先", "吧"))]
+    sentences.append("关于氯硝柳胺的事")
+    assert [*find_terms(sentences, Usage.read(ModelFolder(SHIPPED)))] == ["氯硝柳胺"]
+
+
 def test_counts_add_up():
     summed = Counts.of({"甲": 100, "乙": 5}).plus(Counts.of({"甲": 10, "丙": 2}), 10)
     assert summed.logs("甲乙丙丁") == pytest.approx(

@@ -15,6 +15,8 @@ _MOST_TERMS = 300
 _ORDINARY = 3.0
 # jieba's tags of particles, prepositions, conjunctions, pronouns, adverbs, numbers, measures and places.
 _GLUE = tuple("upcrdmqfy")
+# A verb may be a term, but with other words it makes a phrase.
+_VERB = "v"
 _GLUE_WORDS = frozenset("是有为可能会要应需等及称如无不在")
 
 
@@ -30,6 +32,8 @@ def find_terms(sentences: Sequence[str], usage: Usage) -> dict[str, int]:
                 word, tag = words[last]
                 term += word
                 if not is_all_han(word) or tag.startswith(_GLUE) or word in _GLUE_WORDS or len(term) > _LONGEST_TERM:
+                    break
+                if last > first and _VERB in (tag, words[first][1]):
                     break
                 uses[term] += 1
                 neighbours[term][0].add(words[first - 1][0][-1:])
