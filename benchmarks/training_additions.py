@@ -1,6 +1,6 @@
 """What each addition to the encoder's training buys in spelling, at one small budget a run.
 
-python benchmarks/training_additions.py DATA [--steps 200] [--output runs/training-additions]
+python benchmarks/training_additions.py DATA [--steps 120] [--output runs/training-additions]
 
 Each row starts from BERT, adds to the one above, and is scored on pairs that it never saw. It reads no test set.
 """
@@ -31,7 +31,7 @@ def stages(full):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--steps", type=int, default=200)
+    parser.add_argument("--steps", type=int, default=120)
     parser.add_argument("--output", type=Path, default=Path("runs/training-additions"))
     given = parser.parse_args()
     recipe = read_recipe(RECIPE)
