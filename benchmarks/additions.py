@@ -1,4 +1,4 @@
-"""What each step after the encoder buys in spelling: the table of docs/model-card.md.
+"""What each step after the encoder buys in spelling: the second table of docs/additions.md.
 
 python benchmarks/additions.py DATA [--recipe recipes/shipped/6-rankers.toml]
 

@@ -1,4 +1,4 @@
-"""What each addition to the encoder's training buys in spelling, at one small budget a run.
+"""What each addition to the encoder's training buys in spelling: the first table of docs/additions.md.
 
 python benchmarks/training_additions.py DATA [--steps 120] [--output runs/training-additions]
 
