@@ -10,7 +10,7 @@ import math
 import re
 from pathlib import Path
 
-from jiaodui.checkers.cascade import Choice
+from jiaodui.checks.model.cascade import Choice
 from jiaodui.scoring.spelling import HEADLINE
 from jiaodui.text.alignment import Change
 from jiaodui.training.ranker.cascade import Judged, fit_cascade

@@ -5,9 +5,9 @@ import pytest
 from toy import SENTENCES
 
 from jiaodui import JiaoduiError, Proofreader
-from jiaodui.checkers.glossary_file import read_glossary
-from jiaodui.checkers.spelling.counts import Counts
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.glossary.file import read_glossary
+from jiaodui.lexicon.counts import Counts
+from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.training.adapt.terms import find_terms
 from jiaodui.training.adapt.texts import read_field

@@ -1,8 +1,8 @@
 import pytest
 
 from jiaodui import Edit, JiaoduiError, Proofreader
-from jiaodui.checkers.glossary_file import protect_in_file, read_glossary
-from jiaodui.checkers.own_terms import term_around, without_own_terms
+from jiaodui.checks.glossary.file import protect_in_file, read_glossary
+from jiaodui.checks.model.own_terms import term_around, without_own_terms
 from jiaodui.proofreader import parts_of
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from toy import SENTENCES
 
 from jiaodui import Edit, Proofreader
-from jiaodui.checkers.first_pass import Tagging
-from jiaodui.checkers.grammar.proposals import BLANK, MARKS, Proposer
-from jiaodui.checkers.grammar.tags import Action, Gap
+from jiaodui.checks.model.first_pass import Tagging
+from jiaodui.checks.model.grammar.proposals import BLANK, MARKS, Proposer
+from jiaodui.checks.model.grammar.tags import Action, Gap
 from jiaodui.runtime.folder import SHIPPED, ModelFolder, Tagger
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import align

@@ -4,7 +4,7 @@ import sys
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-from jiaodui.checkers.ranked import RankedChecker
+from jiaodui.checks.model.ranked import RankedChecker
 from jiaodui.lsp.workspace import Workspace
 from jiaodui.settings import Settings
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from jiaodui.checkers.spelling.distributions import pronunciation_scores
+from jiaodui.checks.model.spelling.distributions import pronunciation_scores
 from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jiaodui import JiaoduiError, Proofreader
-from jiaodui.checkers.glossary_file import parse_glossary
-from jiaodui.checkers.grammar.proposals import MARKS
+from jiaodui.checks.glossary.file import parse_glossary
+from jiaodui.checks.model.grammar.proposals import MARKS
 from jiaodui.compat import MacBertCorrector
 from jiaodui.text.script import is_all_han
 

@@ -8,11 +8,11 @@ import docx
 import pytest
 
 from jiaodui import Edit, proofreader
-from jiaodui.checkers.glossary_file import protect_in_file, read_glossary
-from jiaodui.checkers.lexicon import Lexicon
-from jiaodui.checkers.loading import Loaded
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.glossary.file import protect_in_file, read_glossary
+from jiaodui.checks.model.loading import Loaded
 from jiaodui.documents.prose import Prose
+from jiaodui.lexicon.usage import Usage
+from jiaodui.lexicon.words import Lexicon
 from jiaodui.server.languagetool import _answer
 
 RULES = {

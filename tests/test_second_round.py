@@ -2,7 +2,7 @@ import re
 from random import Random
 
 from jiaodui import Edit, Report
-from jiaodui.checkers.second_round import found_after
+from jiaodui.checks.model.second_round import found_after
 from jiaodui.text.edit import Proposals, settle
 
 

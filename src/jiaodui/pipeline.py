@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from jiaodui.checkers.glossary import Glossary
-from jiaodui.checkers.loading import Loaded
-from jiaodui.checkers.names import without_names
-from jiaodui.checkers.own_terms import without_own_terms
-from jiaodui.checkers.traditional import check_as_simplified
+from jiaodui.checks.glossary.matching import Glossary
+from jiaodui.checks.model.loading import Loaded
+from jiaodui.checks.model.names import without_names
+from jiaodui.checks.model.own_terms import without_own_terms
+from jiaodui.checks.model.traditional import check_as_simplified
 from jiaodui.runtime.workers import map_in_order
 from jiaodui.text.addresses import find_addresses
 from jiaodui.text.edit import Edit, Proposals, Report, settle, shifted

@@ -4,9 +4,9 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from jiaodui.checkers.glossary import Glossary
-from jiaodui.checkers.glossary_file import read_glossary
-from jiaodui.checkers.loading import load_checker
+from jiaodui.checks.glossary.file import read_glossary
+from jiaodui.checks.glossary.matching import Glossary
+from jiaodui.checks.model.loading import load_checker
 from jiaodui.errors import JiaoduiError
 from jiaodui.pipeline import Pipeline, Preferences
 from jiaodui.runtime.folder import SHIPPED

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TextIO
 from jiaodui.batch.cluster import check_shards
 from jiaodui.batch.corpus import FORMATS, Columns, CorpusFile, to_json
 from jiaodui.batch.shards import Shards
-from jiaodui.checkers.glossary_file import read_glossary
+from jiaodui.checks.glossary.file import read_glossary
 from jiaodui.errors import JiaoduiError
 from jiaodui.proofreader import Proofreader
 from jiaodui.reports.progress import ProgressBar, say

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from jiaodui.checkers.own_terms import term_around
+from jiaodui.checks.model.own_terms import term_around
 from jiaodui.documents.document import Document, Finding, Part
 from jiaodui.pipeline import Pipeline, Preferences
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from jiaodui.checkers.glossary import Glossary
-from jiaodui.checkers.glossary_file import protect_in_file, read_glossary
+from jiaodui.checks.glossary.file import protect_in_file, read_glossary
+from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.documents.document import Finding, ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import FORMATS, open_document

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
-from jiaodui.checkers.own_terms import term_around
+from jiaodui.checks.model.own_terms import term_around
 from jiaodui.hanzi.glyphs import pinyin_of
 from jiaodui.pipeline import Preferences
 from jiaodui.server.service import Service

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from fastapi import HTTPException, Request
 
-from jiaodui.checkers.glossary import Glossary
+from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.pipeline import Preferences
 from jiaodui.proofreader import Proofreader, parts_of
 from jiaodui.server.metrics import Metrics

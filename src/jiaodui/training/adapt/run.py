@@ -10,9 +10,9 @@ from random import Random
 import rjieba
 import torch
 
-from jiaodui.checkers.spelling.counts import Counts
-from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.errors import JiaoduiError
+from jiaodui.lexicon.counts import Counts
+from jiaodui.lexicon.usage import Usage
 from jiaodui.proofreader import Proofreader
 from jiaodui.reports.progress import say
 from jiaodui.runtime import folder as layout

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import rjieba
 
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.lexicon.usage import Usage
 from jiaodui.text.script import is_all_han
 
 _LONGEST_TERM = 8

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from jiaodui.checkers.spelling.distributions import prior_cells, pronunciation_scores
+from jiaodui.checks.model.spelling.distributions import prior_cells, pronunciation_scores
 from jiaodui.errors import JiaoduiError
 from jiaodui.scoring.spelling import HEADLINE, changes_between, score_spelling
 from jiaodui.training.int8 import multiply_in_int8

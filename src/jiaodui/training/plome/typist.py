@@ -13,8 +13,8 @@ from random import Random
 import numpy as np
 import rjieba
 
-from jiaodui.checkers.spelling.usage import Usage
 from jiaodui.hanzi.similarity import LOOK_ALIKE, Sound, slur
+from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.folder import ModelFolder
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair

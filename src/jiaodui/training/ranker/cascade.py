@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jiaodui.checkers.cascade import Choice, Examiner, Option, choose, worth_asking
-from jiaodui.checkers.ranking import feature_matrix
-from jiaodui.checkers.reading import Reading
+from jiaodui.checks.model.cascade import Choice, Examiner, Option, choose, worth_asking
+from jiaodui.checks.model.ranking import feature_matrix
+from jiaodui.checks.model.reading import Reading
 from jiaodui.errors import JiaoduiError
 from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.runtime.workers import map_in_order

@@ -6,12 +6,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from random import Random
 
-from jiaodui.checkers.grammar.examiner import GrammarExaminer
-from jiaodui.checkers.ranked import LONGEST_SENTENCE
-from jiaodui.checkers.spelling.examiner import SpellingExaminer
-from jiaodui.checkers.spelling.slips import Slips
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.model.grammar.examiner import GrammarExaminer
+from jiaodui.checks.model.ranked import LONGEST_SENTENCE
+from jiaodui.checks.model.spelling.examiner import SpellingExaminer
 from jiaodui.errors import JiaoduiError
+from jiaodui.lexicon.slips import Slips
+from jiaodui.lexicon.usage import Usage
 from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.runtime import folder as layout
 from jiaodui.runtime.folder import ModelFolder, RankerRecord, Thresholds, Triage, sha256_of

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from jiaodui.checkers.first_pass import Focus
-from jiaodui.checkers.reading import Reading, read
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.model.first_pass import Focus
+from jiaodui.checks.model.reading import Reading, read
+from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.folder import ModelFolder, Verification
 from jiaodui.runtime.session import Logits, Model
 from jiaodui.training.store import Store

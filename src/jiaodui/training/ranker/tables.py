@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from importlib.metadata import distribution
 from pathlib import Path
 
-from jiaodui.checkers.grammar.features import rewrite_keys
-from jiaodui.checkers.spelling.counts import Counts
-from jiaodui.checkers.spelling.features import WORD_CLASSES
-from jiaodui.checkers.spelling.idioms import IDIOM_LENGTH, Idioms
-from jiaodui.checkers.spelling.usage import LONGEST_WORD
+from jiaodui.checks.model.grammar.features import rewrite_keys
+from jiaodui.checks.model.spelling.features import WORD_CLASSES
+from jiaodui.lexicon.counts import Counts
+from jiaodui.lexicon.idioms import IDIOM_LENGTH, Idioms
+from jiaodui.lexicon.usage import LONGEST_WORD
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import align
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from jiaodui.checkers.grammar.reasons import grammar_edit
+from jiaodui.checks.model.grammar.reasons import grammar_edit
 from jiaodui.reports.progress import say
 from jiaodui.runtime.folder import Thresholds
 from jiaodui.scoring.counts import Score

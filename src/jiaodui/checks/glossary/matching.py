@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from jiaodui.checkers.lexicon import Lexicon
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.glyphs import all_glyphs
 from jiaodui.hanzi.similarity import LOOK_ALIKE, shape_likeness, slur
 from jiaodui.hanzi.surnames import SURNAMES
+from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.edit import Edit, Proposals, Spans
 from jiaodui.text.language import Language
 from jiaodui.text.script import is_all_han

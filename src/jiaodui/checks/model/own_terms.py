@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from jiaodui.checkers.lexicon import Lexicon
-from jiaodui.checkers.spelling.usage import LONGEST_WORD
+from jiaodui.lexicon.usage import LONGEST_WORD
+from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.edit import Edit
 from jiaodui.text.script import han_of, is_all_han
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple, Protocol
 
-from jiaodui.checkers.ranking import Features
-from jiaodui.checkers.reading import Reading
+from jiaodui.checks.model.ranking import Features
+from jiaodui.checks.model.reading import Reading
 from jiaodui.text.alignment import Change
 
 Rank = Callable[[Sequence[Features]], Sequence[float]]

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Hashable, Sequence
 
-from jiaodui.checkers.cascade import Option
-from jiaodui.checkers.reading import Reading
-from jiaodui.checkers.spelling.evidence import Candidate, Partners, find_partners, unverified, verified
-from jiaodui.checkers.spelling.features import describe
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.model.cascade import Option
+from jiaodui.checks.model.reading import Reading
+from jiaodui.checks.model.spelling.evidence import Candidate, Partners, find_partners, unverified, verified
+from jiaodui.checks.model.spelling.features import describe
+from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.folder import Verification
 from jiaodui.runtime.session import Model
 from jiaodui.text.alignment import Change

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from jiaodui.checkers.cascade import WORTH_OFFERING
-from jiaodui.checkers.first_pass import Focus, first_pass
-from jiaodui.checkers.spelling.distributions import likeliest, log_softmax, pronunciation_scores
-from jiaodui.checkers.spelling.reasons import explain
+from jiaodui.checks.model.cascade import WORTH_OFFERING
+from jiaodui.checks.model.first_pass import Focus, first_pass
+from jiaodui.checks.model.spelling.distributions import likeliest, log_softmax, pronunciation_scores
+from jiaodui.checks.model.spelling.reasons import explain
 from jiaodui.runtime.folder import Thresholds
 from jiaodui.runtime.session import Model
 from jiaodui.text.edit import Edit

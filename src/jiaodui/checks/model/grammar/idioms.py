@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from jiaodui.checkers.cascade import Choice
-from jiaodui.checkers.reading import Reading
-from jiaodui.checkers.spelling.distributions import log_softmax
-from jiaodui.checkers.spelling.idioms import IDIOM_LENGTH
-from jiaodui.checkers.spelling.usage import LONGEST_WORD, Usage
+from jiaodui.checks.model.cascade import Choice
+from jiaodui.checks.model.reading import Reading
+from jiaodui.checks.model.spelling.distributions import log_softmax
+from jiaodui.lexicon.idioms import IDIOM_LENGTH
+from jiaodui.lexicon.usage import LONGEST_WORD, Usage
 from jiaodui.runtime.session import Model
 from jiaodui.text.alignment import Change
 

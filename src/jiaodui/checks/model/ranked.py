@@ -3,17 +3,17 @@
 import math
 from collections.abc import Collection
 
-from jiaodui.checkers.cascade import Cascade, Choice, Examiner
-from jiaodui.checkers.first_pass import Focus
-from jiaodui.checkers.grammar.examiner import GrammarExaminer
-from jiaodui.checkers.grammar.idioms import complete_idioms
-from jiaodui.checkers.grammar.reasons import grammar_edit
-from jiaodui.checkers.ranking import StoredRanker
-from jiaodui.checkers.reading import read
-from jiaodui.checkers.second_round import found_after
-from jiaodui.checkers.spelling.examiner import SpellingExaminer
-from jiaodui.checkers.spelling.reasons import explain
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.model.cascade import Cascade, Choice, Examiner
+from jiaodui.checks.model.first_pass import Focus
+from jiaodui.checks.model.grammar.examiner import GrammarExaminer
+from jiaodui.checks.model.grammar.idioms import complete_idioms
+from jiaodui.checks.model.grammar.reasons import grammar_edit
+from jiaodui.checks.model.ranking import StoredRanker
+from jiaodui.checks.model.reading import read
+from jiaodui.checks.model.second_round import found_after
+from jiaodui.checks.model.spelling.examiner import SpellingExaminer
+from jiaodui.checks.model.spelling.reasons import explain
+from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.folder import RANKER_FILES, ModelFolder
 from jiaodui.runtime.session import Model
 from jiaodui.text.edit import Edit

@@ -1,6 +1,6 @@
 """Says what a grammar finding is."""
 
-from jiaodui.checkers.cascade import Choice
+from jiaodui.checks.model.cascade import Choice
 from jiaodui.text.edit import Edit
 from jiaodui.text.kinds import kind_of_change
 from jiaodui.text.language import Language

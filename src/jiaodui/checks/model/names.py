@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from jiaodui.checkers.lexicon import Lexicon
 from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.hanzi.surnames import SURNAMES
+from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.edit import Edit
 from jiaodui.text.script import is_all_han, to_simplified
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from jiaodui.checkers.first_pass import Focus, Tagging, first_pass
-from jiaodui.checkers.spelling.doubts import Doubt, find_doubts
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.model.first_pass import Focus, Tagging, first_pass
+from jiaodui.checks.model.spelling.doubts import Doubt, find_doubts
+from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.session import Floats, Model
 from jiaodui.runtime.vocabulary import Tokens
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from jiaodui.checkers.spelling.counts import Counts
+from jiaodui.lexicon.counts import Counts
 
 # A pair of characters is suspect if it was a slip this often for each time that edited text has it.
 _SUSPECT_RATE = 0.05

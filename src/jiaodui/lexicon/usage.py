@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from safetensors.numpy import load_file, save
 
-from jiaodui.checkers.spelling.counts import Counts
-from jiaodui.checkers.spelling.idioms import Idioms
-from jiaodui.checkers.spelling.slips import Slips
+from jiaodui.lexicon.counts import Counts
+from jiaodui.lexicon.idioms import Idioms
+from jiaodui.lexicon.slips import Slips
 from jiaodui.runtime.folder import COUNTS, IDIOMS, SLIPS, ModelFolder
 
 LONGEST_WORD = 4

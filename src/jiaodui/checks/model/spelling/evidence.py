@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jiaodui.checkers.ranking import Features
-from jiaodui.checkers.spelling.counts import Counts
-from jiaodui.checkers.spelling.distributions import entropy, log_softmax
-from jiaodui.checkers.spelling.doubts import Doubt, priors_of
+from jiaodui.checks.model.ranking import Features
+from jiaodui.checks.model.spelling.distributions import entropy, log_softmax
+from jiaodui.checks.model.spelling.doubts import Doubt, priors_of
+from jiaodui.lexicon.counts import Counts
 from jiaodui.runtime.folder import Verification
 from jiaodui.runtime.session import Model
 from jiaodui.runtime.vocabulary import Tokens, Vocabulary

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jiaodui.checkers.first_pass import FirstPass, head_evidence
-from jiaodui.checkers.ranking import Features
-from jiaodui.checkers.spelling.distributions import entropy, likeliest, pronunciation_scores
+from jiaodui.checks.model.first_pass import FirstPass, head_evidence
+from jiaodui.checks.model.ranking import Features
+from jiaodui.checks.model.spelling.distributions import entropy, likeliest, pronunciation_scores
 from jiaodui.runtime.session import Floats, Model
 
 _SHORTLIST = 24

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from jiaodui.checkers.spelling.counts import Counts
+from jiaodui.lexicon.counts import Counts
 
 IDIOM_LENGTH = 4
 # In logs of counts: a word list also holds popular misspellings, but at a far lower count.

@@ -1,6 +1,6 @@
 """What is ordinary Chinese, by a model's word list and counts of character runs."""
 
-from jiaodui.checkers.spelling.usage import LONGEST_WORD, Usage
+from jiaodui.lexicon.usage import LONGEST_WORD, Usage
 from jiaodui.text.script import to_simplified
 
 # The word list has a long tail of noise, typos among it; log(1 + count) above this is a real word.

@@ -5,12 +5,12 @@ A stored ranker names the features that it takes, so features may be added but n
 
 from collections.abc import Sequence
 
-from jiaodui.checkers.ranking import Features
-from jiaodui.checkers.spelling.evidence import Candidate
-from jiaodui.checkers.spelling.slips import slip_keys
-from jiaodui.checkers.spelling.usage import LONGEST_WORD, Usage
+from jiaodui.checks.model.ranking import Features
+from jiaodui.checks.model.spelling.evidence import Candidate
 from jiaodui.hanzi.similarity import Sound
 from jiaodui.hanzi.surnames import SURNAMES
+from jiaodui.lexicon.slips import slip_keys
+from jiaodui.lexicon.usage import LONGEST_WORD, Usage
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.text.script import has_han
 

@@ -6,12 +6,12 @@ A stored ranker names the features that it takes, so features may be added but n
 import math
 from typing import get_args
 
-from jiaodui.checkers.first_pass import head_evidence
-from jiaodui.checkers.grammar.proposals import BLANK, MARKS, Proposal, Way
-from jiaodui.checkers.grammar.tags import Action, Gap
-from jiaodui.checkers.ranking import Features
-from jiaodui.checkers.reading import Reading
-from jiaodui.checkers.spelling.usage import LONGEST_WORD, Usage
+from jiaodui.checks.model.first_pass import head_evidence
+from jiaodui.checks.model.grammar.proposals import BLANK, MARKS, Proposal, Way
+from jiaodui.checks.model.grammar.tags import Action, Gap
+from jiaodui.checks.model.ranking import Features
+from jiaodui.checks.model.reading import Reading
+from jiaodui.lexicon.usage import LONGEST_WORD, Usage
 from jiaodui.text.alignment import Change
 from jiaodui.text.script import has_han
 

@@ -5,15 +5,15 @@ from itertools import product
 
 import numpy as np
 
-from jiaodui.checkers.cascade import Option
-from jiaodui.checkers.first_pass import Tagging
-from jiaodui.checkers.grammar.features import proposal_features, rewrite_key, wording_features
-from jiaodui.checkers.grammar.proposals import BLANK, Proposal, Proposer
-from jiaodui.checkers.grammar.tags import Action, Gap
-from jiaodui.checkers.ranking import Features
-from jiaodui.checkers.reading import Reading
-from jiaodui.checkers.spelling.distributions import entropy, likeliest, log_softmax
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.model.cascade import Option
+from jiaodui.checks.model.first_pass import Tagging
+from jiaodui.checks.model.grammar.features import proposal_features, rewrite_key, wording_features
+from jiaodui.checks.model.grammar.proposals import BLANK, Proposal, Proposer
+from jiaodui.checks.model.grammar.tags import Action, Gap
+from jiaodui.checks.model.ranking import Features
+from jiaodui.checks.model.reading import Reading
+from jiaodui.checks.model.spelling.distributions import entropy, likeliest, log_softmax
+from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.folder import Verification
 from jiaodui.runtime.session import Floats, Model
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jiaodui.checkers.grammar.tags import Action
-from jiaodui.checkers.ranking import Features
-from jiaodui.checkers.spelling.distributions import log_softmax, prior_cells
+from jiaodui.checks.model.grammar.tags import Action
+from jiaodui.checks.model.ranking import Features
+from jiaodui.checks.model.spelling.distributions import log_softmax, prior_cells
 from jiaodui.runtime.folder import Tagger
 from jiaodui.runtime.session import Floats, Logits, Model
 from jiaodui.runtime.vocabulary import Tokens

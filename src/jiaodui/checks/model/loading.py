@@ -7,11 +7,11 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from jiaodui.checkers.lexicon import Lexicon
-from jiaodui.checkers.ranked import RankedChecker
-from jiaodui.checkers.spelling.plain import PlainChecker
-from jiaodui.checkers.spelling.usage import Usage
+from jiaodui.checks.model.ranked import RankedChecker
+from jiaodui.checks.model.spelling.plain import PlainChecker
 from jiaodui.errors import JiaoduiError, needs_extra
+from jiaodui.lexicon.usage import Usage
+from jiaodui.lexicon.words import Lexicon
 from jiaodui.runtime.devices import choose_device
 from jiaodui.runtime.folder import ModelFolder, kind_of
 from jiaodui.runtime.session import Model

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from jiaodui.checkers.first_pass import Tagging
-from jiaodui.checkers.grammar.tags import Action, Gap
+from jiaodui.checks.model.first_pass import Tagging
+from jiaodui.checks.model.grammar.tags import Action, Gap
 from jiaodui.runtime.folder import Tagger
 from jiaodui.runtime.vocabulary import Tokens, Vocabulary
 from jiaodui.text.alignment import Change

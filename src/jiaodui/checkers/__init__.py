@@ -1,1 +1,0 @@
-"""Sentences in, edits out."""

@@ -1,0 +1,1 @@
+"""What looks for mistakes: the model, the rules and the glossary."""

@@ -1,0 +1,1 @@
+"""Spelling and grammar by a trained model."""

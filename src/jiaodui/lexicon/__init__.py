@@ -1,0 +1,1 @@
+"""Counts, idioms, known slips and word lists, for the model and the rules alike."""
