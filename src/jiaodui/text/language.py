@@ -1,14 +1,5 @@
-"""The language of messages."""
+"""The language of a finding's reason, which is named and chosen as that of any message is."""
 
-import locale
-import os
-from typing import Literal
+from jiaodui.messages import Language, language_of_locale
 
-Language = Literal["zh", "en"]
-
-
-def language_of_locale() -> Language:
-    named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    name = next(filter(None, named), None) or locale.getlocale()[0] or ""
-    # Windows spells it "Chinese (Simplified)_China".
-    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+__all__ = ["Language", "language_of_locale"]
