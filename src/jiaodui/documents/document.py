@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
+from jiaodui.documents.outline import sentence_around
 from jiaodui.documents.prose import Change, Prose
 from jiaodui.text.edit import Edit
 
@@ -43,6 +44,9 @@ class Place(NamedTuple):
     """These three show the place."""
     where: str = ""
     """In words, where line and column are not enough: `header1`, `Sheet1!B2`."""
+    page: int | None = None
+    heading: str = ""
+    """The nearest one above."""
 
 
 def excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
@@ -60,10 +64,20 @@ class Finding(NamedTuple):
     """The word to protect if the finding is a false alarm."""
     alternatives: tuple["Finding", ...] = ()
     """The same finding with each other replacement that can be written."""
+    sentence: tuple[str, str, str] = ("", "", "")
+    """As it is read, without markup: before the edit, its original, and after it."""
+
+    @property
+    def is_note(self) -> bool:
+        """A note has no correction, and its `changes` only say where it stands."""
+        return self.edit.original == self.edit.replacement
 
     @property
     def writable(self) -> bool:
         return all(change.new is not None for change in self.changes)
+
+    def unwritable(self) -> "Finding":
+        return self._replace(changes=[change._replace(new=None) for change in self.changes])
 
 
 class Part:
@@ -75,11 +89,23 @@ class Part:
         self._prose, self._locate = prose, locate
 
     def finding(self, edit: Edit) -> Finding | None:
-        changes = self._prose.changes(edit)
+        if edit.original == edit.replacement:
+            whole = changes = self._prose.extent(edit)
+        else:
+            whole, changes = self._prose.changes(edit, whole=True), self._prose.changes(edit)
         # Its whole span, unless the part that stays as it is runs through something unchecked.
-        spans = filter(None, (self._prose.changes(edit, whole=True), changes)) if changes else ()
+        spans = filter(None, (whole, changes)) if changes else ()
         place = next(filter(None, map(self._locate, spans)), None)
-        return Finding(edit, place, changes) if place else None
+        if place is None:
+            return None
+        outline = self._prose.outline
+        page, heading = outline.page_at(edit.start), outline.heading_at(self.text, edit.start)
+        place = place._replace(page=place.page or page, heading=place.heading or heading)
+        return Finding(edit, place, changes, sentence=sentence_around(self.text, edit.start, edit.end))
+
+    def vetted(self, findings: list[Finding]) -> list[Finding]:
+        """The same findings, with those that would change the document's structure made unwritable."""
+        return findings
 
 
 class Document(Protocol):

@@ -10,6 +10,7 @@ from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch, in_stretches
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 # `json` validates each line but keeps no positions; on valid JSON these tokens are enough to find them.
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[{}\[\]]')
@@ -50,7 +51,14 @@ def _records(lines: Iterator[str], fields: Sequence[str]) -> Iterator[tuple[str,
                 json.loads(line, parse_int=str)
                 any_record = True
         except json.JSONDecodeError as error:
-            raise JiaoduiError(f"line {number} is not JSON: {error.msg} at column {error.colno}") from None
+            raise JiaoduiError(
+                tr(
+                    "line {line} is not JSON: {reason} at column {column}",
+                    line=number,
+                    reason=error.msg,
+                    column=error.colno,
+                )
+            ) from None
         except RecursionError:
             limits.require_depth(limits.NESTING + 1)
         strings = []
@@ -61,8 +69,10 @@ def _records(lines: Iterator[str], fields: Sequence[str]) -> Iterator[tuple[str,
                 strings.append((path, start, end))
         yield line, partial(_add_record, line, strings)
     if unseen and any_record:
-        raise JiaoduiError(f"no record has text in the field {', '.join(sorted(unseen))}")
+        raise JiaoduiError(tr("no record has text in the field {names}", names=", ".join(sorted(unseen))))
 
 
 def read_json_lines(lines: Iterator[str], options: ReadOptions) -> Iterator[Stretch]:
-    return in_stretches(_records(lines, options.fields))
+    for stretch in in_stretches(_records(lines, options.fields)):
+        stretch.has_markup = False
+        yield stretch

@@ -7,6 +7,7 @@ from functools import partial
 from rich.cells import cell_len
 
 from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.outline import looks_like_heading
 from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch, in_stretches
 
@@ -50,6 +51,8 @@ def _add_run(run: list[str], prose: Prose, offset: int) -> None:
     widths = [cell_len(text) if wrapped else 0 for text in texts]
     full = min(max(widths) - _RAGGED_COLUMNS, max(widths) * (0.6 if len(run) == 2 else 1))
     for number, (line, text, width) in enumerate(zip(run, texts, widths, strict=True), 1):
+        if looks_like_heading(text):
+            prose.begin_heading()
         prose.add(text, offset)
         offset += len(line)
         if wrapped and number < len(run) and width >= full:

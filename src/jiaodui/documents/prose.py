@@ -1,9 +1,10 @@
 """The prose of a document, with the way back from each character to where it is stored."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from jiaodui.documents.outline import Outline
 from jiaodui.text.edit import Edit, rewords
 
 Escape = Callable[[str], str | None]
@@ -54,6 +55,7 @@ class Prose:
         self._pieces: list[_Piece] = []
         self._offsets: list[int] = []
         self._length = 0
+        self.outline = Outline()
 
     def add(
         self,
@@ -88,6 +90,18 @@ class Prose:
         if self._texts and self._texts[-1] != "\n":
             self.add_fixed("\n")
 
+    def begin_heading(self) -> None:
+        """The paragraph that starts here is a heading."""
+        self.outline.headings.append((self._length, True))
+
+    def begin_page(self, number: int) -> None:
+        self.outline.pages.append((self._length, number))
+
+    def begin_aside(self) -> None:
+        """What follows is on no known page and under no heading."""
+        self.outline.headings.append((self._length, False))
+        self.outline.pages.append((self._length, None))
+
     def _append(self, text: str, piece: _Piece) -> None:
         if text:
             self._texts.append(text)
@@ -97,6 +111,18 @@ class Prose:
 
     def text(self) -> str:
         return "".join(self._texts)
+
+    def extent(self, edit: Edit) -> list[Change]:
+        """Changes that change nothing, over what is stored of the first paragraph that the edit spans."""
+        first = bisect_right(self._offsets, edit.start) - 1
+        changes: list[Change] = []
+        for index in range(max(first, 0), bisect_left(self._offsets, edit.end)):
+            if changes and self._texts[index] == "\n":
+                break
+            offset, piece = self._offsets[index], self._pieces[index]
+            if span := self.stored_span(max(edit.start, offset), min(edit.end, offset + piece.length)):
+                changes.append(Change(piece.owner, *span, None))
+        return changes or [change._replace(new=None) for change in self._insertion(edit.start, "")]
 
     def stored_span(self, start: int, end: int) -> tuple[int, int] | None:
         """From the first stored character of this stretch of prose to the last."""

@@ -12,9 +12,11 @@ from typing import BinaryIO
 from jiaodui.documents import limits
 from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt, open_source, size_of
 from jiaodui.documents.prose import Change, Prose
+from jiaodui.documents.readback import harmless, is_inert
 from jiaodui.documents.switches import Switches
 from jiaodui.errors import JiaoduiError
-from jiaodui.text.edit import Edit, Spans, rewords
+from jiaodui.messages import tr
+from jiaodui.text.edit import Edit, Spans, rewords, splice
 from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
 
 STRETCH_CHARACTERS = 200_000
@@ -36,6 +38,11 @@ class Stretch:
     guarded: list[tuple[int, int]] = field(default_factory=list)
     """Code and maths that the format's parser takes for prose."""
     has_markup: bool = True
+    """False if no new text, once escaped, can change what the source around it means."""
+    skeleton: list[object] = field(default_factory=list)
+    """What an edit must leave as it is, of the structure that the prose does not show."""
+    reader: "Reader | None" = None
+    """Reads this stretch alone, where the format's own reader needs the top of the file."""
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -65,10 +72,10 @@ def _leaves_markup_alone(source: str, change: Change) -> bool:
 
 
 class _TextPart(Part):
-    def __init__(self, stretch: Stretch, offset: int, line: int, unchecked: Spans, codec: str, size: int) -> None:
-        super().__init__(stretch.prose, self._place, len(stretch.source.encode(codec)) / max(size, 1))
-        self._stretch, self._offset, self._line = stretch, offset, line
-        self._unchecked, self._codec = unchecked, codec
+    def __init__(self, file: "TextFile", stretch: Stretch, offset: int, line: int, unchecked: Spans) -> None:
+        super().__init__(stretch.prose, self._place, len(stretch.source.encode(file.codec)) / max(file.size, 1))
+        self._file, self._stretch, self._offset, self._line = file, stretch, offset, line
+        self._unchecked = unchecked
 
     def _place(self, changes: list[Change]) -> Place | None:
         start, end, starts = changes[0].start, changes[-1].end, self._stretch.line_starts
@@ -92,36 +99,74 @@ class _TextPart(Part):
         return found._replace(changes=changes)
 
     def _can_encode(self, text: str | None) -> bool:
-        return text is not None and text.encode(self._codec, "replace").decode(self._codec) == text
+        return text is not None and text.encode(self._file.codec, "replace").decode(self._file.codec) == text
+
+    def vetted(self, findings: list[Finding]) -> list[Finding]:
+        if not self._stretch.has_markup:
+            return findings
+        harmful = self._harmful(findings)
+        for rank in range(max((len(finding.alternatives) for finding in findings), default=0)):
+            harmful |= self._harmful([other for f in findings for other in f.alternatives[rank : rank + 1]])
+        return [
+            (finding.unwritable() if finding.edit in harmful else finding)._replace(
+                alternatives=tuple(other for other in finding.alternatives if other.edit not in harmful)
+            )
+            for finding in findings
+        ]
+
+    def _harmful(self, findings: list[Finding]) -> set[Edit]:
+        risky = [finding for finding in findings if finding.writable and not is_inert(finding.edit)]
+        return {f.edit for f in risky} - {f.edit for f in harmless(risky, self._reads_back, len(self._stretch.source))}
+
+    def _reads_back(self, findings: list[Finding]) -> bool:
+        """Whether the source with these changes is the same structure, around the prose that was meant."""
+        changes = ((c.start - self._offset, c.end - self._offset, c.new or "") for f in findings for c in f.changes)
+        meant = splice(self.text, ((f.edit.start, f.edit.end, f.edit.replacement) for f in findings))
+        try:
+            again = self._file.reread(splice(self._stretch.source, changes), self._stretch.reader)
+        except JiaoduiError:
+            return False
+        # A line break is read as a space or as nothing, depending on the character before it.
+        same_prose = "".join(s.prose.text() for s in again).replace(" ", "") == meant.replace(" ", "")
+        return (
+            same_prose
+            and [item for stretch in again for item in stretch.skeleton] == self._stretch.skeleton
+            and sum(len(stretch.guarded) for stretch in again) == len(self._stretch.guarded)
+        )
 
 
 class TextFile:
     tracks_changes = False
 
     def __init__(self, reader: Reader, limit: int, source: Source, options: ReadOptions) -> None:
-        self._reader, self._source, self._options, self._size = reader, source, options, size_of(source)
-        limits.require_size(self._size, limit, "the file")
+        self._reader, self._source, self._options, self.size = reader, source, options, size_of(source)
+        limits.require_size(self.size, limit, tr("the file"))
         with open_source(source) as file:
-            self._codec = codec_for(file, options.encoding)
-            mark = BYTE_ORDER_MARK.encode(self._codec, "ignore")
+            self.codec = codec_for(file, options.encoding)
+            mark = BYTE_ORDER_MARK.encode(self.codec, "ignore")
             file.seek(0)
             self._mark = mark if file.read(len(mark)) == mark else b""
 
     def _open(self) -> io.TextIOWrapper:
         file = open_source(self._source)
         file.seek(len(self._mark))
-        return io.TextIOWrapper(file, self._codec, newline="")
+        return io.TextIOWrapper(file, self.codec, newline="")
 
     def _read_lines(self) -> Iterator[str]:
         with self._open() as file:
             try:
                 while line := file.readline(limits.LINE_CHARACTERS + 1):
                     if len(line) > limits.LINE_CHARACTERS:
-                        raise JiaoduiError(f"a line is over the limit of {limits.LINE_CHARACTERS:,} characters")
+                        raise JiaoduiError(
+                            tr("a line is over the limit of {limit:,} characters", limit=limits.LINE_CHARACTERS)
+                        )
                     yield line
             except UnicodeDecodeError:
                 raise JiaoduiError(
-                    f"not valid {self._codec}: it is damaged, or in another encoding that --encoding can name"
+                    tr(
+                        "not valid {encoding}: it is damaged, or in another encoding that --encoding can name",
+                        encoding=self.codec,
+                    )
                 ) from None
 
     def lines(self) -> list[str]:
@@ -129,12 +174,17 @@ class TextFile:
         return [BYTE_ORDER_MARK + lines[0], *lines[1:]] if self._mark and lines else lines
 
     def parts(self) -> Iterator[Part]:
-        offset, line, switches = 0, 1, Switches()
+        offset, line, heading, switches = 0, 1, "", Switches()
         for stretch in self._reader(self._read_lines(), self._options):
             unchecked = Spans(stretch.guarded + switches.unchecked(stretch.source, stretch.comments))
-            yield _TextPart(stretch, offset, line, unchecked, self._codec, self._size)
+            stretch.prose.outline.earlier_heading = heading
+            yield (part := _TextPart(self, stretch, offset, line, unchecked))
+            heading = stretch.prose.outline.heading_at(part.text, len(part.text))
             offset += len(stretch.source)
             line += len(stretch.line_starts) - 1
+
+    def reread(self, source: str, reader: Reader | None) -> list[Stretch]:
+        return list((reader or self._reader)(io.StringIO(source, newline=""), self._options))
 
     def write(self, output: BinaryIO, findings: Iterable[Finding], *, tracked: bool) -> None:
         # Copies bytes instead of encoding the text anew: Big5 has two codes for some characters.
@@ -143,9 +193,11 @@ class TextFile:
             def bytes_of(count: int) -> Iterator[bytes]:
                 for done in range(0, count, STRETCH_CHARACTERS):
                     text = characters.read(min(count - done, STRETCH_CHARACTERS))
-                    data = raw.read(len(text.encode(self._codec)))
-                    if data.decode(self._codec, "replace") != text:
-                        raise JiaoduiError(f"cannot be rewritten safely as {self._codec}; save it as UTF-8")
+                    data = raw.read(len(text.encode(self.codec)))
+                    if data.decode(self.codec, "replace") != text:
+                        raise JiaoduiError(
+                            tr("cannot be rewritten safely as {encoding}; save it as UTF-8", encoding=self.codec)
+                        )
                     yield data
 
             output.write(raw.read(len(self._mark)))
@@ -153,7 +205,7 @@ class TextFile:
             for _, start, end, new in (change for finding in findings for change in finding.changes):
                 output.writelines(bytes_of(start - reached))
                 b"".join(bytes_of(end - start))
-                output.write((new or "").encode(self._codec))
+                output.write((new or "").encode(self.codec))
                 reached = end
             shutil.copyfileobj(raw, output)
 

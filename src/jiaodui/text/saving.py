@@ -9,10 +9,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
+def real_path(path: Path) -> Path:
+    """Where `path` leads, which need not exist yet. Unlike `resolve`, it meets a loop of links with an OSError."""
+    with suppress(FileNotFoundError):
+        path.stat()
+    return path.resolve()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a draft to write, which then takes the place of `path` in one step or not at all."""
-    target = path.resolve()
+    target = real_path(path)
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "the file is read-only", str(path))
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".jiaodui-") as scratch:
