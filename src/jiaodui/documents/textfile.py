@@ -39,6 +39,8 @@ class Stretch:
     """Code and maths that the format's parser takes for prose."""
     has_markup: bool = True
     """False if no new text, once escaped, can change what the source around it means."""
+    permits: Callable[[int, int, str], bool] = lambda *_: True
+    """Whether the format lets this span of the source become this escaped text."""
     skeleton: list[object] = field(default_factory=list)
     """What an edit must leave as it is, of the structure that the prose does not show."""
     reader: "Reader | None" = None
@@ -92,6 +94,9 @@ class _TextPart(Part):
             return None
         risky = rewords(edit) and self._stretch.has_markup
         safe = not risky or all(_leaves_markup_alone(self._stretch.source, c) for c in found.changes)
+        safe = safe and all(
+            new is None or self._stretch.permits(start, end, new) for _, start, end, new in found.changes
+        )
         changes = [
             Change(owner, self._offset + start, self._offset + end, new if safe and self._can_encode(new) else None)
             for owner, start, end, new in found.changes
