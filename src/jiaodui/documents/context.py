@@ -15,7 +15,8 @@ _REST_OF_SENTENCE = re.compile(r"[^。！？!?\n]*[。！？!?]*[”’」』）
 _NUMERAL = "[一二三四五六七八九十百零〇]+"
 # Plain text has no heading styles, and many Word files use none.
 _NUMBERED_HEADING = re.compile(
-    rf"^[ \t\u3000]*(?:第(?:{_NUMERAL}|\d+)(?:[章节節编編篇]|部分)|{_NUMERAL}、|[（(]{_NUMERAL}[）)])[^。；！\n]{{0,40}}$",
+    rf"^[ \t\u3000]*(?:第(?:{_NUMERAL}|\d+)(?:[章节節编編篇]|部分)|{_NUMERAL}、|[（(]{_NUMERAL}[）)])"
+    r"[^。；！\n]{0,40}$",
     re.MULTILINE,
 )
 
