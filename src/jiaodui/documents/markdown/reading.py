@@ -1,88 +1,36 @@
-"""Markdown: CommonMark with tables, footnotes, maths and front matter."""
+"""From the parser's tokens to prose."""
 
 import html
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline, entity, html_inline, text
 from markdown_it.token import Token
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.footnote import footnote_plugin
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
-from jiaodui.documents.html import TEMPLATES, TEX_BRACKETS, HtmlProse
+from jiaodui.documents.html import TEX_BRACKETS, HtmlProse
+from jiaodui.documents.markdown.front_matter import add_front_matter
+from jiaodui.documents.markdown.syntax import parser
+from jiaodui.documents.markdown.templates import Templates
+from jiaodui.documents.nested import Role, Screened
 from jiaodui.documents.textfile import Stretch
 from jiaodui.text.script import han_of
 
-_FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*[\r\n](?=(?:\s*#[^\r\n]*+)*+\s*(?:[\w\"' -]+[:=]|\[))"
-    r".*?[\r\n](?:\1|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)",
-    re.DOTALL,
-)
-# Other values (tags, slugs, layouts) are names that something else depends on.
-_FRONT_PROSE = re.compile(r"[\r\n](?:title|subtitle|description|summary|excerpt)[ \t]*[:=]([^\r\n]+)")
 _FOOTNOTE_LABEL = re.compile(r"[ \t>]*\[\^[^\]\s]+\]:")
 _WORD = re.compile(r"[^\s|\ufffd]+")
-# The links and anchors of wikis and site generators.
-_EXTENSIONS = re.compile(r"\[\[[^\[\]\n]+\]\]|\{#[^{}\n]*\}|\[\^[^\[\]\s]+\]")
-# What its writer meant as a template, maths or a link's target, though CommonMark may read it as text.
-_GUARDED = re.compile(rf"{TEMPLATES}|{TEX_BRACKETS}|(?<=[\r\n])\$\$[^$`]+\$\$|\]\([^()\r\n]*\)", re.DOTALL)
+# What its writer meant as maths or a link's target, though CommonMark may read it as text.
+_GUARDED = re.compile(rf"{TEX_BRACKETS}|(?<=[\r\n])\$\$[^$`]+\$\$|\]\([^()\r\n]*\)", re.DOTALL)
 _CODE_IN_HTML = re.compile(r"(`{3,}+|~{3,}+).*?(?:\1|\Z)|`[^`]*`", re.DOTALL)
-_OBJECTS = {"code_inline", "math_inline", "math_inline_double", "image", "extension"}
-
-Rule = Callable[[StateInline, bool], bool]
+_FILE_NAME = re.compile(r"\S+\.[A-Za-z]{3,4}")
+_OBJECTS = {"code_inline", "math_inline", "math_inline_double", "extension"}
+_TEXTS = {"prose", "text", "entity"}
 
 
 def _escape(new: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|~$&]", r"\\\g<0>", new)
-
-
-def _escape_in_front_matter(new: str) -> str | None:
-    return None if re.search(r"""[:#"'\\]""", new) else new
-
-
-def _placed(rule: Rule, kind: str) -> Rule:
-    """The parser keeps no inline positions; this makes a rule emit a token that has them."""
-
-    def placed(state: StateInline, silent: bool) -> bool:
-        start = state.pos
-        if not rule(state, True):
-            return False
-        if not silent:
-            state.push(kind, "", 0).meta = {"span": (start, state.pos)}
-        return True
-
-    return placed
-
-
-def _extension(state: StateInline, silent: bool) -> bool:
-    found = _EXTENSIONS.match(state.src, state.pos, state.posMax)
-    if found:
-        state.pos = found.end()
-    return bool(found)
-
-
-def _any_sign(state: StateInline, silent: bool) -> bool:
-    state.pos += 1
-    return True
-
-
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2, "store_labels": True})
-    parser.enable(["table", "strikethrough"]).use(amsmath_plugin)
-    parser.use(dollarmath_plugin, allow_digits=False, double_inline=True)
-    parser.use(footnote_plugin, inline=False, move_to_end=False)
-    parser.inline.ruler.at("text", _placed(text, "prose"))
-    parser.inline.ruler.at("html_inline", _placed(html_inline, "html"))
-    parser.inline.ruler.before("text", "extension", _placed(_extension, "extension"))
-    parser.inline.ruler.at("entity", _placed(entity, "entity"))
-    parser.inline.ruler.push("sign", _placed(_any_sign, "prose"))
-    return parser
+    return re.sub(r"[\\`*_\[\]<>|~$&{}]", r"\\\g<0>", new)
 
 
 def _is_own_label(children: Sequence[Token], index: int, content: str) -> bool:
@@ -99,19 +47,16 @@ class _Reading:
         self._html = HtmlProse(stretch)
         self._cursor = 0
 
-    def read(self) -> None:
-        source = self._stretch.source
-        body, skipped = 0, 0
-        if front := _FRONT_MATTER.match(source):
-            body, skipped = front.end(), bisect_right(self._stretch.line_starts, front.end()) - 1
-            for value in _FRONT_PROSE.finditer(source, 0, body):
-                self._prose.add(value[1], value.start(1), escape=_escape_in_front_matter)
-                self._prose.end_paragraph()
-        self._stretch.guarded += [found.span() for found in _GUARDED.finditer(source, body)]
-        starts = [*self._stretch.line_starts[skipped:], len(source)]
-        for token in _parser().parse(source[body:]):
+    def read(self, body: int, *, is_mdx: bool) -> None:
+        stretch, source = self._stretch, self._stretch.source
+        stretch.guarded += [found.span() for found in _GUARDED.finditer(source, body)]
+        starts = [body, *stretch.line_starts[bisect_right(stretch.line_starts, body) :], len(source)]
+        for token in parser(is_mdx=is_mdx).parse(source[body:]):
             limits.require_depth(token.level)
-            if token.map and token.type == "html_block":
+            stretch.skeleton.append((token.type, token.tag, token.info))
+            if token.type == "heading_open":
+                self._prose.begin_heading()
+            elif token.map and token.type == "html_block":
                 self._read_html(starts[token.map[0]], starts[token.map[1]])
             elif token.map and token.type == "inline":
                 self._read_inline(token, starts[token.map[0]], starts[token.map[1]])
@@ -137,14 +82,27 @@ class _Reading:
         return places
 
     def _read_inline(self, block: Token, start: int, end: int) -> None:
-        content, prose, children = block.content, self._prose, block.children or []
-        places = self._align(content, start, end)
+        places = self._align(block.content, start, end)
         words = list(places)
 
         def in_source(offset: int) -> int:
             word = words[bisect_right(words, offset) - 1]
             return places[word] + offset - word
 
+        self._read_children(block, in_source)
+
+    def _read_image(self, image: Token, in_source: Callable[[int], int]) -> None:
+        label, offset = image.meta.get("label"), image.meta["span"][0]
+        # Editors fill the description with the picture's file name.
+        is_name = _FILE_NAME.fullmatch(image.content) or (label and han_of(label) == han_of(image.content))
+        self._prose.add_object()
+        if image.children and not is_name:
+            self._read_children(image, lambda inside: in_source(offset + inside))
+            self._prose.add_object()
+
+    def _read_children(self, block: Token, in_source: Callable[[int], int]) -> None:
+        content, prose, children = block.content, self._prose, block.children or []
+        self._stretch.skeleton += [(token.type, token.attrs) for token in children if token.type not in _TEXTS]
         # Its own, so that a tag left open hides no more than this block.
         inline_html, fixed_link = HtmlProse(self._stretch), False
         for index, token in enumerate(children):
@@ -165,6 +123,8 @@ class _Reading:
                 fixed_link = token.markup == "autolink" or _is_own_label(children, index, content)
                 if fixed_link:
                     prose.add_object()
+            elif token.type == "image":
+                self._read_image(token, in_source)
             elif token.type in _OBJECTS:
                 prose.add_object()
             elif token.type in ("softbreak", "hardbreak"):
@@ -183,7 +143,18 @@ class _Reading:
                 self._prose.add_fixed(piece[0])
 
 
-def read_markdown(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
+def add_markdown(stretch: Stretch, body: int = 0, *, is_mdx: bool = False) -> None:
+    templates = Templates(stretch.source, body, is_mdx=is_mdx)
+    stretch.skeleton += [stretch.source[start:end] for start, end, role in templates.regions if role is not Role.DOUBTFUL]
+    _Reading(replace(stretch, prose=Screened(stretch.prose, templates.regions))).read(body, is_mdx=is_mdx)
+    stretch.comments[:] = sorted({*stretch.comments, *templates.comments})
+
+
+def read_markdown(lines: Iterator[str], options: ReadOptions, *, is_mdx: bool = False) -> list[Stretch]:
     stretch = Stretch("".join(lines))
-    _Reading(stretch).read()
+    add_markdown(stretch, add_front_matter(stretch), is_mdx=is_mdx)
     return [stretch]
+
+
+def read_mdx(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
+    return read_markdown(lines, options, is_mdx=True)
