@@ -4,11 +4,10 @@ python benchmarks/accuracy.py DATA [SET...] [--fast] [--model FOLDER]
 """
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from jiaodui import Proofreader
-from jiaodui.proofreader import parts_of
+from jiaodui.proofreader import model_checks, pipeline_of
 from jiaodui.reports.grammar_scores import grammar_table
 from jiaodui.scoring.gold import read_gold
 from jiaodui.scoring.grammar.testset import GrammarSet
@@ -25,10 +24,11 @@ SPELLING_SETS = {
 
 
 def corrections(sentences, **keywords):
-    """For each sensitivity. The pipeline remembers its sentences, which spares most of the later passes."""
-    pipeline, preferences = parts_of(Proofreader(**keywords))
+    """For each sensitivity. The model remembers its sentences, which spares most of the later passes."""
+    checks = keywords.pop("checks", None) or model_checks(keywords.get("model"))
+    pipeline = pipeline_of(Proofreader(checks=checks, **keywords))
     for sensitivity in ("high", "normal", "low"):
-        reports = pipeline.check_many(sentences, replace(preferences, sensitivity=sensitivity))
+        reports = pipeline.varied(sensitivity=sensitivity).check_many(sentences)
         yield sensitivity, [report.corrected for report in reports]
 
 

@@ -13,7 +13,7 @@ from jiaodui import Proofreader
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import open_document
-from jiaodui.proofreader import parts_of
+from jiaodui.proofreader import pipeline_of
 
 CLAUSES = "我们沿着河边的小路一直往北走，" * 5 + "祝你身体建康，"
 
@@ -38,7 +38,7 @@ SINGLE_LINES = {
 def seconds_to_fix(content: bytes, extension: str, proofreader: Proofreader) -> float:
     started = time.process_time()
     document = open_document(content, extension, ReadOptions())
-    document.write(io.BytesIO(), list(find_in(document, *parts_of(proofreader))), tracked=True)
+    document.write(io.BytesIO(), list(find_in(document, pipeline_of(proofreader))), tracked=True)
     return time.process_time() - started
 
 

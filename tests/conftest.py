@@ -18,6 +18,11 @@ pytest_plugins = ["serving", "toy"]
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.fixture(autouse=True)
+def _no_results_from_other_tests(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("JIAODUI_RESULTS", str(tmp_path_factory.mktemp("results")))
+
+
 @pytest.fixture
 def shared():
     folder = ROOT.parent / "shared"

@@ -40,6 +40,7 @@ def test_json_has_the_place_and_every_field_of_the_edit(cli):
         "confidence",
         "alternatives",
         "message",
+        "rule",
     ]
 
 

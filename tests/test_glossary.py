@@ -3,7 +3,7 @@ import pytest
 from jiaodui import Edit, JiaoduiError, Proofreader
 from jiaodui.checks.glossary.file import protect_in_file, read_glossary
 from jiaodui.checks.model.own_terms import term_around, without_own_terms
-from jiaodui.proofreader import parts_of
+from jiaodui.proofreader import pipeline_of
 
 
 def protect(*words):
@@ -83,9 +83,9 @@ def edits_of(text, typed, meant):
     [("鲸栖很好。" * 3, "栖", "溪", 0), ("鲸栖很好。" * 2, "栖", "溪", 2), ("图书官很好。" * 3, "官", "馆", 3)],
 )
 def test_an_unknown_term_used_again_and_again_is_believed(proofreader, text, typed, meant, kept):
-    assert len(without_own_terms(text, edits_of(text, typed, meant), parts_of(proofreader)[0].lexicon)) == kept
+    assert len(without_own_terms(text, edits_of(text, typed, meant), pipeline_of(proofreader).lexicon)) == kept
 
 
 def test_the_word_to_protect_is_the_one_that_the_edit_would_change(proofreader):
     text = "我去图书官看书"
-    assert term_around(text, edits_of(text, "官", "馆")[0], parts_of(proofreader)[0].lexicon) == "图书官"
+    assert term_around(text, edits_of(text, "官", "馆")[0], pipeline_of(proofreader).lexicon) == "图书官"

@@ -14,7 +14,7 @@ from jiaodui.checks.model.grammar.tags import Action, Gap
 from jiaodui.runtime.folder import SHIPPED, ModelFolder, Tagger
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import align
-from jiaodui.text.edit import Proposals, settle, splice
+from jiaodui.text.edit import Verdict, settle, splice
 from jiaodui.text.script import has_han
 from jiaodui.training.grammar.labels import label, matcher
 from jiaodui.training.grammar.slips import Slipper
@@ -85,16 +85,14 @@ def edit(start, end, kind, confidence):
 
 def test_of_rival_edits_the_surer_stands_and_slips_may_stand_side_by_side():
     slip, neighbour, extra = edit(2, 3, "spelling", 0.7), edit(1, 2, "spelling", 0.6), edit(3, 4, "extra", 0.9)
-    assert settle(Proposals([slip, neighbour], [])) == [neighbour, slip]
-    assert settle(Proposals([slip, neighbour, extra], [])) == [neighbour, extra]
-    assert settle(Proposals([edit(5, 5, "missing", 0.5), edit(5, 5, "missing", 0.6)], [])) == [
-        edit(5, 5, "missing", 0.6)
-    ]
+    assert settle(Verdict([slip, neighbour], [])) == [neighbour, slip]
+    assert settle(Verdict([slip, neighbour, extra], [])) == [neighbour, extra]
+    assert settle(Verdict([edit(5, 5, "missing", 0.5), edit(5, 5, "missing", 0.6)], [])) == [edit(5, 5, "missing", 0.6)]
 
 
 @pytest.mark.parametrize(("place", "kept"), [(1, True), (2, False), (3, False), (5, False), (6, True)])
 def test_nothing_is_inserted_in_or_against_a_protected_span(place, kept):
-    assert bool(settle(Proposals([], [(2, 5)]), Proposals([edit(place, place, "missing", 1)], []))) == kept
+    assert bool(settle(Verdict([], [(2, 5)]), Verdict([edit(place, place, "missing", 1)], []))) == kept
 
 
 @pytest.mark.parametrize(

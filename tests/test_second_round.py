@@ -3,7 +3,7 @@ from random import Random
 
 from jiaodui import Edit, Report
 from jiaodui.checks.model.second_round import found_after
-from jiaodui.text.edit import Proposals, settle
+from jiaodui.text.edit import Verdict, settle
 
 
 def rules(**changes):
@@ -19,7 +19,7 @@ def rules(**changes):
 
 def twice(sentence, check):
     edits = check(sentence)
-    return Report(sentence, settle(Proposals(edits + found_after(sentence, edits, check), []))).corrected
+    return Report(sentence, settle(Verdict(edits + found_after(sentence, edits, check), []))).corrected
 
 
 def test_an_error_that_another_hid_is_placed_in_the_original():
@@ -54,7 +54,7 @@ def test_later_edits_quote_the_original_and_displace_no_earlier_one():
         edits = check(sentence)
         later = found_after(sentence, edits, check)
         assert all(edit.start >= 0 and sentence[edit.start : edit.end] == edit.original for edit in later)
-        made = settle(Proposals(edits, []))
-        assert set(made) <= set(settle(Proposals(made + later, [])))
+        made = settle(Verdict(edits, []))
+        assert set(made) <= set(settle(Verdict(made + later, [])))
         kept += len(later)
     assert kept > 1000

@@ -4,11 +4,17 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from jiaodui.checks.checker import Checker
+from jiaodui.checks.glossary.checker import GlossaryChecker
 from jiaodui.checks.glossary.file import read_glossary
 from jiaodui.checks.glossary.matching import Glossary
-from jiaodui.checks.model.loading import load_checker
+from jiaodui.checks.guard import ProseGuard
+from jiaodui.checks.model.checker import ModelChecker
+from jiaodui.checks.model.loading import checks_of, load_checker
+from jiaodui.checks.preferences import Preferences, require
+from jiaodui.checks.rules.checker import RuleChecker
 from jiaodui.errors import JiaoduiError
-from jiaodui.pipeline import Pipeline, Preferences
+from jiaodui.pipeline import Pipeline
 from jiaodui.runtime.folder import SHIPPED
 from jiaodui.text.edit import Report
 from jiaodui.text.language import language_of_locale
@@ -16,16 +22,12 @@ from jiaodui.text.language import language_of_locale
 Location = str | os.PathLike[str]
 
 
-def _require(name: str, value: object, allowed: Sequence[str]) -> None:
-    if value not in allowed:
-        raise JiaoduiError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
-
-
-def _named_checks(checks: Collection[str] | None) -> Collection[str] | None:
-    checks = None if checks is None else [checks] if isinstance(checks, str) else list(checks)
-    for check in checks or ():
-        _require("a check", check, ("spelling", "grammar"))
-    return checks
+def _strings(name: str, given: Iterable[str] | None) -> tuple[str, ...]:
+    strings = (given,) if isinstance(given, str) or not isinstance(given, Iterable | None) else tuple(given or ())
+    for string in strings:
+        if not isinstance(string, str):
+            raise JiaoduiError(f"{name} takes strings, not {type(string).__name__}")
+    return strings
 
 
 def _folders(model: Location | Sequence[Location] | None) -> list[Path]:
@@ -36,7 +38,7 @@ class Proofreader:
     """Finds and corrects mistakes in Chinese text. One instance may serve many threads.
 
     Args:
-        checks: `spelling`, `grammar` or both. By default, every check that the model has.
+        checks: Any of `spelling`, `grammar` and `rules`. By default, the rules and every check that the model has.
         sensitivity: `low` is safe to apply unseen, `normal` suits edited documents, `high` learners' text.
         glossary: A glossary file, or a mapping of wrong forms to right ones; a word mapped to itself is
             protected. It applies whatever `checks` says.
@@ -44,6 +46,11 @@ class Proofreader:
         fast: Let a screen pass what looks clean, which misses a few errors.
         device: `cpu`, `cuda`, or `auto` for a GPU if ONNX Runtime can use one.
         language: Of the messages: `zh`, `en`, or `auto` for the locale's.
+        profile: `general` has only what nobody disputes, `publishing` the national standards and matters of style
+            too, `official` GB/T 9704 as well.
+        select: Rules, or prefixes such as `punctuation`, to add to the profile.
+        ignore: Those to take from it. The longer prefix wins.
+        corpus: Your other texts, as evidence of your usage.
 
     Raises:
         JiaoduiError: If an argument is wrong or the model cannot be loaded.
@@ -59,25 +66,50 @@ class Proofreader:
         fast: bool = False,
         device: str = "auto",
         language: str = "auto",
+        profile: str = "general",
+        select: Collection[str] = (),
+        ignore: Collection[str] = (),
+        corpus: Iterable[str] | None = None,
     ) -> None:
-        _require("sensitivity", sensitivity, ("low", "normal", "high"))
-        _require("device", device, ("auto", "cpu", "cuda"))
-        _require("language", language, ("auto", "zh", "en"))
+        require("device", device, ("auto", "cpu", "cuda"))
+        require("language", language, ("auto", "zh", "en"))
+        named = None if checks is None else _strings("checks", checks)
+        for check in named or ():
+            require("a check", check, ("spelling", "grammar", "rules"))
         entries = read_glossary(Path(glossary)) if isinstance(glossary, str | os.PathLike) else glossary or {}
-        chinese = (language_of_locale() if language == "auto" else language) == "zh"
-        self._preferences = Preferences(sensitivity, "zh" if chinese else "en", (Glossary(entries),) if entries else ())
-        self._pipeline = Pipeline(load_checker(_folders(model), _named_checks(checks), device, fast=fast))
+        preferences = Preferences(
+            sensitivity=sensitivity,
+            language="zh" if (language_of_locale() if language == "auto" else language) == "zh" else "en",
+            glossaries=(Glossary(entries),) if entries else (),
+            profile=profile,
+            select=_strings("select", select),
+            ignore=_strings("ignore", ignore),
+        )
+        texts = _strings("corpus", corpus)
+        of_model = None if named is None else [check for check in named if check != "rules"]
+        loaded = load_checker(_folders(model), of_model, device, fast=fast)
+        checkers: list[Checker] = [ProseGuard(), GlossaryChecker(loaded.lexicon)]
+        if named is None or "rules" in named:
+            checkers.append(RuleChecker(loaded.lexicon, loaded.encoder, texts))
+        if loaded.checker:
+            checkers.append(ModelChecker(loaded.checker, loaded.lexicon, texts))
+        self._pipeline = Pipeline(checkers, loaded.lexicon, preferences)
 
     def check(self, text: str) -> Report:
-        return self._pipeline.check(text, self._preferences)
+        return next(self._pipeline.check_many([text]))
 
     def check_many(self, texts: Iterable[str]) -> Iterator[Report]:
         """One report a text, in order. Texts are read only a little ahead of the reports taken."""
         if isinstance(texts, str):
             raise TypeError("check_many takes several texts; use check for one")
-        return self._pipeline.check_many(texts, self._preferences)
+        return self._pipeline.check_many(texts)
 
 
-def parts_of(proofreader: Proofreader) -> tuple[Pipeline, Preferences]:
-    """For our own front ends, which show progress or vary the preferences between requests."""
-    return proofreader._pipeline, proofreader._preferences
+def pipeline_of(proofreader: Proofreader) -> Pipeline:
+    """For our own front ends, which check documents, show progress, and vary the preferences between requests."""
+    return proofreader._pipeline
+
+
+def model_checks(model: Location | Sequence[Location] | None) -> list[str]:
+    """The `checks` of a front end that runs no rule unless asked."""
+    return checks_of(_folders(model))

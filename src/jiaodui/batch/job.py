@@ -12,7 +12,7 @@ from jiaodui.batch.corpus import FORMATS, Columns, CorpusFile, to_json
 from jiaodui.batch.shards import Shards
 from jiaodui.checks.glossary.file import read_glossary
 from jiaodui.errors import JiaoduiError
-from jiaodui.proofreader import Proofreader
+from jiaodui.proofreader import Proofreader, model_checks
 from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.runtime.folder import MANIFEST, SHIPPED, sha256_of
 from jiaodui.settings import Settings
@@ -72,7 +72,7 @@ def _keywords(settings: Settings) -> dict[str, Any]:
     """For `Proofreader` on any node, which has its own locale and may lack the glossary's file."""
     models = [settings.model] if isinstance(settings.model, Path) else settings.model
     return {
-        "checks": settings.checks,
+        "checks": model_checks(models) if settings.checks is None else settings.checks,
         "sensitivity": settings.sensitivity or "low",
         "glossary": dict(read_glossary(settings.glossary)) if settings.glossary else None,
         "model": [str(model.resolve()) for model in models] if models else None,

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from jiaodui.errors import JiaoduiError
+from jiaodui.proofreader import model_checks
 from jiaodui.reports.progress import ProgressBar
 from jiaodui.reports.scores import scores_as_data, scores_as_table
 from jiaodui.scoring.gold import read_gold, read_hypothesis
@@ -72,6 +73,8 @@ class Evaluation:
 
 
 def _corrected(sentences: Sequence[str], settings: Settings) -> list[str]:
+    if settings.checks is None:
+        settings = settings.overruled(checks=model_checks(settings.model))
     reports, corrected = settings.proofreader(_SENSITIVITY).check_many(sentences), []
     with ProgressBar("checking", len(sentences), logged=True) as bar:
         for report in reports:

@@ -5,7 +5,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from jiaodui.documents.document import Document, Finding, ReadOptions, Source
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import UNREAD, extension_of, open_document
 from jiaodui.errors import JiaoduiError
-from jiaodui.proofreader import parts_of
+from jiaodui.proofreader import pipeline_of
 from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.reports.terminal import printable
 from jiaodui.settings import load_settings
@@ -36,7 +35,8 @@ class FileRun:
         self.paths = self._expand(given["paths"], [] if given.get("output") else excluded)
         if not self.paths and self.failed:
             raise SystemExit(2)
-        self._pipeline, self.preferences = parts_of(self.settings.proofreader(sensitivity))
+        self._pipeline = pipeline_of(self.settings.proofreader(sensitivity))
+        self.preferences = self._pipeline.preferences
         self.progress = ProgressBar("checking", sum(map(_size, self.paths)))
 
     def _expand(self, named: list[Path], excluded: list[Rules]) -> list[Path]:
@@ -86,14 +86,14 @@ class FileRun:
     def open(self, source: Source, name: Path) -> Document:
         return open_document(source, self._types.get(name) or extension_of(name), self._options)
 
-    def findings(self, path: Path, document: Document, *, reviewed: bool = False) -> Iterator[Finding]:
+    def findings(
+        self, path: Path, document: Document, *, reviewed: bool = False, unseen: bool = False
+    ) -> Iterator[Finding]:
         """Changes that a person will review are looked for at normal sensitivity, unless one was named."""
-        preferences, size = self.preferences, _size(path)
+        pipeline, size = self._pipeline.varied(unseen=unseen), _size(path)
         if reviewed and not self.settings.sensitivity:
-            preferences = replace(preferences, sensitivity="normal")
-        for finding in find_in(
-            document, self._pipeline, preferences, lambda share: self.progress.advance(share * size)
-        ):
+            pipeline = pipeline.varied(sensitivity="normal")
+        for finding in find_in(document, pipeline, lambda share: self.progress.advance(share * size)):
             self.progress.hide()
             yield finding
         self.progress.hide()

@@ -56,7 +56,8 @@ def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -
     with run.opened(path) as document:
         tracked = document.tracks_changes and not fixing.accept
         findings = []
-        for finding in run.findings(path, document, reviewed=tracked or fixing.diff or fixing.interactive):
+        reviewed = tracked or fixing.diff or fixing.interactive
+        for finding in run.findings(path, document, reviewed=reviewed, unseen=not reviewed):
             if finding.writable:
                 findings.append(finding)
             else:

@@ -1,29 +1,39 @@
 """Proofreads a document."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from heapq import merge
+from itertools import chain, islice
 
+from jiaodui.checks.checker import Survey
 from jiaodui.checks.model.own_terms import term_around
 from jiaodui.documents.document import Document, Finding, Part
-from jiaodui.pipeline import Pipeline, Preferences
+from jiaodui.lexicon.words import Lexicon
+from jiaodui.pipeline import Pipeline
+from jiaodui.text.edit import Edit
 
 
-def find_in(
-    document: Document, pipeline: Pipeline, preferences: Preferences, advance: Callable[[float], object] = float
-) -> Iterator[Finding]:
-    """`advance` is told of each further share of the document that is done."""
-    for part in document.parts():
-        yield from _find_in_part(part, pipeline, preferences, advance)
+def find_in(document: Document, pipeline: Pipeline, advance: Callable[[float], object] = float) -> Iterator[Finding]:
+    """Edits and notes, in reading order. `advance` is told of each further share of the document that is done."""
+    parts = document.parts()
+    first = list(islice(parts, 2))
+    # A streamed document is read twice, so that it need not be held.
+    survey = pipeline.survey(part.text for part in (first if len(first) < 2 else document.parts()))
+    for part in chain(first, parts):
+        yield from _find_in_part(part, pipeline, survey, advance)
 
 
-def _find_in_part(
-    part: Part, pipeline: Pipeline, preferences: Preferences, advance: Callable[[float], object]
-) -> Iterator[Finding]:
+def _find_in_part(part: Part, pipeline: Pipeline, survey: Survey, advance: Callable[[float], object]) -> list[Finding]:
     each = part.share / max(len(part.text), 1)
-    [report] = pipeline.check_many([part.text], preferences, lambda characters: advance(characters * each))
-    for finding in filter(None, map(part.finding, report.edits)):
+    report = pipeline.check_passage(part.text, survey, lambda characters: advance(characters * each))
+    return placed(part, merge(report.edits, report.notes, key=lambda edit: edit.start), pipeline.lexicon)
+
+
+def placed(part: Part, edits: Iterable[Edit], lexicon: Lexicon) -> list[Finding]:
+    """A part's edits and notes as findings, less those that fall where nothing is checked."""
+    findings = []
+    for finding in filter(None, map(part.finding, edits)):
         others = (part.finding(replace(finding.edit, replacement=other)) for other in finding.edit.alternatives)
-        yield finding._replace(
-            term=term_around(part.text, finding.edit, pipeline.lexicon),
-            alternatives=tuple(other for other in others if other and other.writable),
-        )
+        alternatives = tuple(other for other in others if other and other.writable)
+        findings.append(finding._replace(term=term_around(part.text, finding.edit, lexicon), alternatives=alternatives))
+    return part.vetted(findings)

@@ -1,7 +1,6 @@
 """Proofreads an editor's buffers with its workspace's settings and glossary."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from jiaodui.checks.glossary.file import protect_in_file, read_glossary
@@ -9,7 +8,7 @@ from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.documents.document import Finding, ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import FORMATS, open_document
-from jiaodui.proofreader import parts_of
+from jiaodui.proofreader import pipeline_of
 from jiaodui.settings import USUAL_GLOSSARY, Settings
 from jiaodui.text.files import BYTE_ORDER_MARK
 
@@ -20,16 +19,16 @@ class Workspace:
     def __init__(self, settings: Settings, root: Path) -> None:
         self.glossary = settings.glossary or root / USUAL_GLOSSARY
         self._glossary_stamp: tuple[int, int] | None = None
-        self._pipeline, self.preferences = parts_of(settings.model_copy(update={"glossary": None}).proofreader())
+        self.pipeline = pipeline_of(settings.model_copy(update={"glossary": None}).proofreader())
 
     def check(self, text: str, uri: str, language_id: str | None, advance: Callable[[float], None]) -> list[Finding]:
-        """The pipeline remembers sentences, so only those that changed reach the model."""
+        """The model remembers sentences, so it reads only those that changed."""
         self._follow_glossary()
         extension = _EXTENSIONS.get(language_id or "", PurePosixPath(uri).suffix.lower()[1:])
         # A mark of our own, for the reader to skip, keeps offsets true if the buffer starts with one.
         content = (BYTE_ORDER_MARK + text).encode(errors="replace")
         document = open_document(content, extension if extension in FORMATS else "txt", ReadOptions("utf-8"))
-        return list(find_in(document, self._pipeline, self.preferences, advance))
+        return list(find_in(document, self.pipeline, advance))
 
     def protect(self, word: str) -> None:
         protect_in_file(self.glossary, word)
@@ -38,4 +37,4 @@ class Workspace:
         stamp = (self.glossary.stat().st_mtime_ns, self.glossary.stat().st_size) if self.glossary.exists() else None
         if stamp != self._glossary_stamp:
             glossaries = (Glossary(read_glossary(self.glossary)),) if stamp else ()
-            self.preferences, self._glossary_stamp = replace(self.preferences, glossaries=glossaries), stamp
+            self.pipeline, self._glossary_stamp = self.pipeline.varied(glossaries=glossaries), stamp

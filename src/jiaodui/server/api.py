@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from jiaodui.checks.model.own_terms import term_around
 from jiaodui.hanzi.glyphs import pinyin_of
-from jiaodui.pipeline import Preferences
+from jiaodui.pipeline import Pipeline
 from jiaodui.server.service import Service
 from jiaodui.text.edit import Report
 
@@ -21,9 +21,9 @@ class Choices(BaseModel):
     language: Literal["zh", "en"] | None = Field(None, description="Of the messages.")
     protect: list[Annotated[str, Field(max_length=32)]] = Field([], max_length=1000, description="Words to keep.")
 
-    def preferences(self, service: Service) -> Preferences:
+    def pipeline(self, service: Service) -> Pipeline:
         words = [word for word in map(str.strip, self.protect) if word and word.isprintable()]
-        return service.preferences(self.sensitivity, self.language, words)
+        return service.varied(self.sensitivity, self.language, words)
 
 
 class OneText(Choices):
@@ -43,6 +43,7 @@ class Found(BaseModel):
     confidence: float
     alternatives: list[str]
     message: str
+    rule: str
     readings: dict[str, str] = Field(description="Pinyin of the original, the replacement and the alternatives.")
     term: str = Field(description="The word to protect if this is a false alarm.")
 
@@ -83,7 +84,7 @@ def api_routes(service: Service) -> APIRouter:
     async def check_texts(request: Request, texts: list[str], choices: Choices) -> list[Checked]:
         # JSON can carry half of a surrogate pair, which no UTF-8 answer can.
         whole = [text.encode(errors="replace").decode() for text in texts]
-        return list(map(checked, await service.check(request, whole, choices.preferences(service))))
+        return list(map(checked, await service.check(request, whole, choices.pipeline(service))))
 
     @router.post("/check")
     async def check(request: Request, body: OneText) -> Checked:

@@ -181,9 +181,9 @@ def languagetool_routes(service: Service) -> APIRouter:
         service.require_length(len(source))
         tongue = form.get("motherTongue", "")
         language: Language | None = "zh" if tongue.startswith("zh") else "en" if tongue else None
-        preferences = service.preferences("high" if form.get("level") == "picky" else None, language)
-        preferences = replace(preferences, unwanted=frozenset(_RULES.keys() - kinds))
-        [report] = await service.check(request, [prose.text()], preferences)
+        pipeline = service.varied("high" if form.get("level") == "picky" else None, language)
+        pipeline = pipeline.varied(unwanted=frozenset(_RULES.keys() - kinds))
+        [report] = await service.check(request, [prose.text()], pipeline)
         edits = [edit for edit in report.edits if edit.kind in kinds]
         answer = _answer(source, prose, edits, "zh-CN" if code in ("auto", "zh") else code)
         body = json.dumps(answer, ensure_ascii=False).encode(errors="backslashreplace")

@@ -5,14 +5,14 @@ import secrets
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 from fastapi import HTTPException, Request
 
 from jiaodui.checks.glossary.matching import Glossary
-from jiaodui.pipeline import Preferences
-from jiaodui.proofreader import Proofreader, parts_of
+from jiaodui.pipeline import Pipeline
+from jiaodui.proofreader import Proofreader, pipeline_of
 from jiaodui.server.metrics import Metrics
 from jiaodui.text.edit import Report
 from jiaodui.text.language import Language
@@ -39,7 +39,7 @@ class Policy:
 
 class Service:
     def __init__(self, proofreader: Proofreader, policy: Policy) -> None:
-        self.pipeline, self._preferences = parts_of(proofreader)
+        self.pipeline = pipeline_of(proofreader)
         self.policy, self.metrics = policy, Metrics()
         # These threads mostly wait: the model runs on the pipeline's own workers.
         self._threads = ThreadPoolExecutor(policy.max_requests, thread_name_prefix="request")
@@ -55,21 +55,16 @@ class Service:
         if characters > (limit := times_limit * self.policy.max_characters):
             raise HTTPException(413, f"the text is over the limit of {limit} characters")
 
-    def preferences(
+    def varied(
         self, sensitivity: str | None = None, language: Language | None = None, protect: Sequence[str] = ()
-    ) -> Preferences:
-        usual = self._preferences
+    ) -> Pipeline:
         own = [Glossary({word: word for word in protect})] if protect else []
-        return replace(
-            usual,
-            sensitivity=sensitivity or usual.sensitivity,
-            language=language or usual.language,
-            glossaries=(*own, *usual.glossaries),
-        )
+        glossaries = (*own, *self.pipeline.preferences.glossaries)
+        return self.pipeline.varied(sensitivity=sensitivity, language=language, glossaries=glossaries)
 
-    async def check(self, request: Request, texts: Sequence[str], preferences: Preferences) -> list[Report]:
+    async def check(self, request: Request, texts: Sequence[str], pipeline: Pipeline) -> list[Report]:
         self.require_length(sum(map(len, texts)))
-        reports = await self.run(request, lambda advance: list(self.pipeline.check_many(texts, preferences, advance)))
+        reports = await self.run(request, lambda advance: list(pipeline.check_many(texts, advance)))
         self.metrics.characters.inc(sum(map(len, texts)))
         self.metrics.findings.inc(sum(len(report.edits) for report in reports))
         return reports

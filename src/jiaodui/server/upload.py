@@ -35,9 +35,7 @@ def upload_routes(service: Service) -> APIRouter:
             service.require_length(sum(len(part.text) for part in document.parts()), _TIMES_TEXT_LIMIT)
             if not document.tracks_changes:
                 choices.sensitivity = "low"
-            found = [
-                f for f in find_in(document, service.pipeline, choices.preferences(service), advance) if f.writable
-            ]
+            found = [f for f in find_in(document, choices.pipeline(service), advance) if f.writable]
             output = io.BytesIO()
             document.write(output, found, tracked=document.tracks_changes)
             headers = {"X-Jiaodui-Changes": str(len(found)), "Content-Disposition": "attachment"}

@@ -1,8 +1,8 @@
 """A proposed change, and a text's list of them."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, starmap
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ class Edit:
     alternatives: tuple[str, ...] = ()
     """Other replacements, best first."""
     message: str = ""
+    rule: str = ""
+    """A stable dotted name, such as `spelling.particle`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,13 +29,21 @@ class Report:
     text: str
     edits: list[Edit]
     """Sorted, and never overlapping."""
+    notes: list[Edit] = field(default_factory=list)
+    """Findings without a correction: each one's replacement is its original. Sorted; they may overlap."""
 
     @property
     def corrected(self) -> str:
         return splice(self.text, ((edit.start, edit.end, edit.replacement) for edit in self.edits))
 
 
+def is_note(edit: Edit) -> bool:
+    return edit.replacement == edit.original
+
+
 def in_short(old: str, new: str) -> str:
+    if old == new:
+        return old
     return f"{old} → {new}" if old and new else f"+{new}" if new else f"−{old}"
 
 
@@ -67,13 +77,21 @@ class Spans:
         before = bisect_left(self._starts, end) - 1
         return before >= 0 and self._ends[before] > start
 
+    def cover(self, start: int, end: int) -> bool:
+        before = bisect_left(self._starts, start + 1) - 1
+        return before >= 0 and self._ends[before] >= end
 
-class Proposals(NamedTuple):
+
+class Verdict(NamedTuple):
     """What one checker makes of a text."""
 
     edits: list[Edit]
+    """Notes among them. They may overlap."""
     protected: list[tuple[int, int]]
     """Spans that the checkers after it may not change."""
+
+    def keeping(self, wanted: Callable[[Edit], bool]) -> "Verdict":
+        return self._replace(edits=list(filter(wanted, self.edits)))
 
 
 def rewords(edit: Edit) -> bool:
@@ -81,27 +99,44 @@ def rewords(edit: Edit) -> bool:
     return edit.kind not in ("spelling", "glossary")
 
 
+def _swaps_marks(edit: Edit) -> bool:
+    """One mark for another leaves the words beside it as they were."""
+    return edit.kind == "punctuation" and bool(edit.original and edit.replacement)
+
+
 def clash(earlier: Edit, later: Edit) -> bool:
-    return later.start < earlier.end + (rewords(earlier) or rewords(later))
+    on_marks = [edit for edit in (earlier, later) if edit.kind == "punctuation"]
+    independent = bool(on_marks) and all(map(_swaps_marks, on_marks))
+    return later.start < earlier.end + ((rewords(earlier) or rewords(later)) and not independent)
 
 
 def _span(edit: Edit) -> tuple[int, int]:
     return edit.start, edit.end
 
 
-def settle(*checkers: Proposals) -> list[Edit]:
+def settle(*verdicts: Verdict) -> list[Edit]:
     """Merges the edits of several checkers. Of two that clash, the earlier checker's stands, or else the surer."""
     settled: list[Edit] = []
     taken: list[tuple[int, int]] = []
-    for edits, protected in checkers:
-        spans = Spans(taken)
-        kept: list[Edit] = []
-        for edit in sorted(edits, key=lambda edit: -edit.confidence):
-            place = bisect_left(kept, _span(edit), key=_span)
-            neighbours = [*kept[max(0, place - 1) : place], edit, *kept[place : place + 1]]
-            free = not spans.touch(edit.start - rewords(edit), edit.end + rewords(edit))
+    for edits, protected in verdicts:
+        spans = Spans(taken if edits else ())
+        for edit in sorted((edit for edit in edits if not is_note(edit)), key=lambda edit: -edit.confidence):
+            place = bisect_left(settled, _span(edit), key=_span)
+            neighbours = [*settled[max(0, place - 1) : place], edit, *settled[place : place + 1]]
+            margin = rewords(edit) and not _swaps_marks(edit)
+            free = not spans.touch(edit.start - margin, edit.end + margin)
             if free and not any(starmap(clash, pairwise(neighbours))):
-                kept.insert(place, edit)
-        settled += kept
-        taken += [*protected, *map(_span, kept)]
-    return sorted(settled, key=_span)
+                settled.insert(place, edit)
+        taken += protected
+    return settled
+
+
+def settle_notes(*verdicts: Verdict) -> list[Edit]:
+    """A note changes nothing, so it gives way only inside a span that an earlier checker protects."""
+    notes: list[Edit] = []
+    taken: list[tuple[int, int]] = []
+    for edits, protected in verdicts:
+        spans = Spans(taken if edits else ())
+        notes += [edit for edit in edits if is_note(edit) and not spans.cover(edit.start, edit.end)]
+        taken += protected
+    return sorted(dict.fromkeys(notes), key=_span)

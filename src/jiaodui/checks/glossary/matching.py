@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from jiaodui.checks.glossary.rules import FORM, NEAR_MISS
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.glyphs import all_glyphs
 from jiaodui.hanzi.similarity import LOOK_ALIKE, shape_likeness, slur
 from jiaodui.hanzi.surnames import SURNAMES
 from jiaodui.lexicon.words import Lexicon
-from jiaodui.text.edit import Edit, Proposals, Spans
+from jiaodui.text.edit import Edit, Spans, Verdict
 from jiaodui.text.language import Language
 from jiaodui.text.script import is_all_han
 
@@ -43,9 +44,9 @@ class Glossary:
                 self._by_half[term[len(term) // 2 :]].append(term)
         self._halves = AhoCorasick(self._by_half, implementation=Implementation.ContiguousNFA)
 
-    def match(self, text: str, lexicon: Lexicon, language: Language, *, cautious: bool) -> Proposals:
+    def match(self, text: str, lexicon: Lexicon, language: Language, *, cautious: bool) -> Verdict:
         """If `cautious`, terms of two characters have no near-misses: too much ordinary text is one."""
-        matches = Proposals([], [])
+        matches = Verdict([], [])
         found = self._matcher.find_matches_as_indexes(text, overlapping=True)
         whole = sorted((start, -end) for _, start, end in found if not _inside_latin_word(text, start, end))
         # A wrong form may also begin before a protected term and run into it.
@@ -58,7 +59,7 @@ class Glossary:
                 done = max(done, end)
             elif start >= done and not terms.touch(end, end):
                 matches.edits.append(
-                    Edit(start, end, form, self._forms[form], "glossary", 1.0, (), _MESSAGES[language][0])
+                    Edit(start, end, form, self._forms[form], "glossary", 1.0, (), _MESSAGES[language][0], FORM.name)
                 )
                 done = end
         taken = Spans(matches.protected + [(edit.start, edit.end) for edit in matches.edits])
@@ -67,7 +68,17 @@ class Glossary:
             if start >= done and len(term) > 1 + cautious and not taken.touch(offset, offset + 1):
                 message, meant = _MESSAGES[language][1].format(term), term[offset - start]
                 matches.edits.append(
-                    Edit(offset, offset + 1, text[offset], meant, "glossary", _NEAR_MISS_CONFIDENCE, (), message)
+                    Edit(
+                        offset,
+                        offset + 1,
+                        text[offset],
+                        meant,
+                        "glossary",
+                        _NEAR_MISS_CONFIDENCE,
+                        (),
+                        message,
+                        NEAR_MISS.name,
+                    )
                 )
                 done = start + len(term)
                 matches.protected.append((start, done))

@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from jiaodui.checks.model.masked import MaskedEncoder
 from jiaodui.checks.model.ranked import RankedChecker
 from jiaodui.checks.model.spelling.plain import PlainChecker
 from jiaodui.errors import JiaoduiError, needs_extra
@@ -38,6 +39,14 @@ class Loaded(NamedTuple):
     checker: SentenceChecker | None
     """None if no check was asked for."""
     lexicon: Lexicon
+    encoder: MaskedEncoder | None = None
+
+
+def checks_of(paths: Sequence[Path]) -> list[str]:
+    """Every check that the model has."""
+    if kind_of(paths[0]) != "plome":
+        return ["spelling", "grammar"]
+    return [*dict.fromkeys(["spelling", *ModelFolder(paths[0]).manifest.rankers])]
 
 
 def load_checker(paths: Sequence[Path], checks: Collection[str] | None, device: str, *, fast: bool) -> Loaded:
@@ -61,7 +70,7 @@ def load_checker(paths: Sequence[Path], checks: Collection[str] | None, device: 
         reading = beside.submit(Usage.read, folder)
         model, usage = Model(folder, choose_device(device)), reading.result()
     checker = RankedChecker(folder, model, usage, checks, fast=fast) if rankers else PlainChecker(model)
-    return Loaded(checker, Lexicon(usage))
+    return Loaded(checker, Lexicon(usage), MaskedEncoder(model))
 
 
 def _of_another_kind(

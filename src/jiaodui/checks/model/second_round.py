@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from jiaodui.text.edit import Edit, Proposals, clash, settle, shifted, splice
+from jiaodui.text.edit import Edit, Verdict, clash, settle, shifted, splice
 
 
 def found_after(sentence: str, edits: Sequence[Edit], check: Callable[[str], list[Edit]]) -> list[Edit]:
     """What `check` finds with `edits` made, placed in `sentence`. None of it touches them, so each stands alone."""
-    made = settle(Proposals(list(edits), []))
+    made = settle(Verdict(list(edits), []))
     if not made:
         return []
     found = []

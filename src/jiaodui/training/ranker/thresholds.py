@@ -10,7 +10,7 @@ from jiaodui.runtime.folder import Thresholds
 from jiaodui.scoring.counts import Score
 from jiaodui.scoring.spelling import HEADLINE, SpellingScores, changes_between, score_spelling
 from jiaodui.text.alignment import align
-from jiaodui.text.edit import Proposals, settle
+from jiaodui.text.edit import Verdict, settle
 from jiaodui.training.grammar.labels import matcher
 from jiaodui.training.ranker.cascade import Judged, Text
 from jiaodui.training.recipe import GrammarFit, RankerRecipe
@@ -77,7 +77,7 @@ def grammar_scores(texts: Sequence[Judged], bars: Sequence[float]) -> list[Score
     made = []
     for pair, choices in texts:
         edits, is_right = [grammar_edit(pair.source, choice, "en") for choice in choices], matcher(pair)
-        made += [(e.confidence, is_right((e.start, e.end, e.replacement))) for e in settle(Proposals(edits, []))]
+        made += [(e.confidence, is_right((e.start, e.end, e.replacement))) for e in settle(Verdict(edits, []))]
     gold = sum(len(align(*text.pair)) for text in texts)
     kept = ([right for confidence, right in made if confidence >= bar] for bar in bars)
     return [Score(sum(rights), len(rights), gold) for rights in kept]

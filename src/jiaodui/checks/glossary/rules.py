@@ -1,0 +1,19 @@
+"""The rules that a glossary's findings go by."""
+
+from jiaodui.checks.rule import Rule, Wording
+
+_SOURCE = Wording("your glossary", "用户词表")
+
+FORM = Rule(
+    name="glossary.form",
+    title=Wording("A form that the glossary replaces", "词表规定要替换的写法"),
+    source=_SOURCE,
+    safe=True,
+)
+NEAR_MISS = Rule(
+    name="glossary.near_miss",
+    title=Wording("One character away from a term in the glossary", "与词表中的词只差一个音近或形近字"),
+    source=_SOURCE,
+    safe=True,
+)
+RULES = [FORM, NEAR_MISS]

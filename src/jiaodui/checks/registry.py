@@ -1,0 +1,66 @@
+"""Every rule, and which of them a user has chosen."""
+
+import pkgutil
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from importlib import import_module
+
+from jiaodui.checks import rules as families
+from jiaodui.checks.glossary import rules as glossary
+from jiaodui.checks.model import rules as model
+from jiaodui.checks.rule import Rule, Wording
+from jiaodui.errors import JiaoduiError
+
+FAMILIES = {
+    "spelling": Wording("Spelling", "错别字"),
+    "script": Wording("Forms of characters", "字形"),
+    "word": Wording("Words", "词语"),
+    "grammar": Wording("Grammar", "语法"),
+    "sentence": Wording("Faulty sentences", "病句"),
+    "name": Wording("Names and terms", "名称"),
+    "punctuation": Wording("Punctuation", "标点"),
+    "number": Wording("Numbers", "数字"),
+    "unit": Wording("Units", "量和单位"),
+    "date": Wording("Dates and times", "日期和时间"),
+    "numbering": Wording("Numbering", "序号"),
+    "official": Wording("Official documents", "公文格式"),
+    "style": Wording("Style", "用法"),
+    "glossary": Wording("Glossary", "词表"),
+}
+
+
+@cache
+def all_rules() -> Mapping[str, Rule]:
+    """By name, in the order of `FAMILIES`. Each module in checks/rules adds its `RULES`."""
+    written = (import_module(found.name) for found in pkgutil.walk_packages(families.__path__, f"{families.__name__}."))
+    rules: list[Rule] = [rule for module in (model, *written, glossary) for rule in getattr(module, "RULES", ())]
+    return {rule.name: rule for rule in sorted(rules, key=lambda rule: [*FAMILIES].index(rule.family))}
+
+
+def is_under(name: str, prefix: str) -> bool:
+    """`number` is a prefix of `number.range`, but not of `numbering.sequence`."""
+    return f"{name}.".startswith(prefix.removesuffix(".") + ".")
+
+
+def rules_under(prefix: str) -> list[Rule]:
+    """The rule of this name, or all with this prefix. There must be one."""
+    rules = [rule for name, rule in all_rules().items() if is_under(name, prefix)]
+    if not rules:
+        near = "".join(f" (did you mean {name}?)" for name in get_close_matches(prefix, [*FAMILIES, *all_rules()], 1))
+        raise JiaoduiError(f"no rule is named {prefix!r}{near}; `jiaodui rules` lists them")
+    return rules
+
+
+@lru_cache(maxsize=256)
+def chosen_rules(profile: str, select: tuple[str, ...], ignore: tuple[str, ...], *, high: bool) -> frozenset[str]:
+    """The longer prefix wins, and of two that are the same, the one ignored."""
+
+    def longest(name: str, prefixes: Iterable[str]) -> int:
+        return max((len(prefix.removesuffix(".")) for prefix in prefixes if is_under(name, prefix)), default=0)
+
+    def is_chosen(rule: Rule) -> bool:
+        lead = longest(rule.name, select), longest(rule.name, ignore)
+        return lead[0] > lead[1] if any(lead) else profile in rule.profiles or (high and rule.general_at_high)
+
+    return frozenset(name for name, rule in all_rules().items() if is_chosen(rule))
