@@ -30,6 +30,27 @@ def _edits(text, chance):
     return edits
 
 
+def findings_in(document, glossary):
+    """As a checker would find them, without loading one. A word that maps to itself gives a note."""
+    return [
+        finding
+        for part in document.parts()
+        for finding in part.vetted([*filter(None, map(part.finding, _matches(part.text, glossary)))])
+    ]
+
+
+def _matches(text, glossary):
+    found = ((m, new) for old, new in glossary.items() for m in re.finditer(re.escape(old), text))
+    return sorted((Edit(*m.span(), m[0], new, "glossary", 1.0, (), "原因") for m, new in found), key=lambda e: e.start)
+
+
+def rewritten(extension, content, glossary, *, tracked=False, **options):
+    document, output = open_document(content, extension, ReadOptions(**options)), io.BytesIO()
+    findings = [f for f in findings_in(document, glossary) if f.writable or (tracked and f.is_note)]
+    document.write(output, findings, tracked=tracked)
+    return output.getvalue()
+
+
 def assert_structure_holds(extension, content, structure, rounds=25):
     """`structure` gives another parser's view of a file's bytes, without the prose."""
     expected, written = structure(content), 0

@@ -15,6 +15,18 @@ if TYPE_CHECKING:
 class JiaoduiError(Exception):
     """A failure that the user can mend; the message says how."""
 
+    def __init__(self, *args: object, hint: str = "") -> None:
+        """`hint` is further advice that names a flag, and so is of use only on the command line."""
+        super().__init__(*args)
+        self._hint = hint
+
+    @property
+    def plain(self) -> str:
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return tr("{problem}; {hint}", problem=self.plain, hint=self._hint) if self._hint else self.plain
+
 
 def describe(error: BaseException) -> str:
     """Why something failed, without the file's name. The system gives its own reasons only in English."""

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
+
 HEADER_WITHIN_ROWS = 50
 
 
@@ -31,5 +34,8 @@ def pick_columns(rows: Iterable[Mapping[int, str]], fields: Sequence[str]) -> Pi
     return None if names else Picked(0, frozenset(numbers.values()))
 
 
-def no_such_columns(fields: Sequence[str]) -> str:
-    return f"no header row has {', '.join(fields)}; --field takes a column's name, or its number from 1"
+def no_such_columns(fields: Sequence[str]) -> JiaoduiError:
+    return JiaoduiError(
+        tr("no header row has {names}", names=", ".join(fields)),
+        hint=tr("--field takes a column's name, or its number from 1"),
+    )

@@ -29,6 +29,8 @@ def size_of(source: Source) -> int:
 class ReadOptions:
     encoding: str | None = None
     fields: Sequence[str] = ()
+    warn: Callable[[str], object] = str
+    """Told of what the user should know about a file that is read or written all the same."""
 
 
 class Place(NamedTuple):
@@ -104,7 +106,11 @@ class Part:
         return Finding(edit, place, changes, sentence=sentence_around(self.text, edit.start, edit.end))
 
     def vetted(self, findings: list[Finding]) -> list[Finding]:
-        """The same findings, with those that would change the document's structure made unwritable."""
+        """All of this part's findings as they are to be reported.
+
+        Those that would change the document's structure are made unwritable, and one in text that is stored
+        once and shown in several places is given for each.
+        """
         return findings
 
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
 
-from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.html_nesting import OpenElements
 from jiaodui.documents.prose import Escape
 from jiaodui.documents.textfile import Stretch, line_starts
 
@@ -32,8 +32,7 @@ INLINE = {
 }  # fmt: skip
 _OBJECTS = {"code", "kbd", "samp", "var", "tt", "math", "svg", "img", "input"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
-# These need no end tag, so they say nothing of depth.
-_UNCLOSED = {"colgroup", "dd", "dt", "li", "option", "p", "rp", "rt", "tbody", "td", "tfoot", "th", "thead", "tr"}
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _TEXT_PIECE = re.compile(r"(?P<reference>&#?\w+;?)|(?P<wrap>[\r\n][ \t\r\n]*)|[^&\r\n]+|.", re.ASCII)
 TEMPLATES = r"\{%-?\s*(highlight|raw)\b.*?(?:end\1|\Z)|\{\{[^{}]*\}\}|\{%[^{}]*%\}"
 TEX_BRACKETS = r"\\[(\[](?:[^\\]++|\\[^()\[\]])*+\\[)\]]"
@@ -54,13 +53,12 @@ class HtmlProse(HTMLParser):
     def __init__(self, stretch: Stretch, escape: Escape = _escape) -> None:
         super().__init__()
         self._stretch, self._escape = stretch, escape
-        self._open: list[str] = []
-        self._hidden_from: int | None = None
+        self._open = OpenElements()
         self._after_link = False
 
     @property
     def hidden(self) -> bool:
-        return self._hidden_from is not None
+        return self._open.hidden
 
     def read(self, start: int, end: int) -> None:
         self.reset()
@@ -101,33 +99,29 @@ class HtmlProse(HTMLParser):
             self._text_from = self._here()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._end_text()
+        self._open.close_implied_by(tag)
         self._mark(tag)
+        if tag in _HEADINGS and not self.hidden:
+            self._stretch.prose.begin_heading()
         attributes = dict(attrs)
         foreign = (attributes.get("lang") or "").startswith(("ja", "ko"))
         hides = tag in NOT_PROSE or foreign or attributes.get("spellcheck") == "false"
-        if tag in _UNCLOSED and self._open[-1:] == [tag]:
-            self.handle_endtag(tag)
         if tag == "a" and self._after_link:
             self._stretch.prose.end_paragraph()
         # Old pages leave inline tags open, so those count only where hiding depends on their end.
-        if tag not in _VOID and (hides or self.hidden or tag not in _UNCLOSED | INLINE):
-            if hides and not self.hidden:
-                self._hidden_from = len(self._open)
-            self._open.append(tag)
-            limits.require_depth(len(self._open))
+        if tag not in _VOID and (hides or self.hidden or tag == "ruby" or tag not in INLINE):
+            self._open.push(tag, hides=hides)
 
     def handle_endtag(self, tag: str) -> None:
+        self._end_text()
+        self._open.close(tag)
         self._mark(tag, ending=True)
         if tag == "a":
             self._after_link = True
             self._stretch.prose.add_line_break()
-        if tag in self._open:
-            del self._open[len(self._open) - 1 - self._open[::-1].index(tag) :]
-        if self._hidden_from is not None and len(self._open) <= self._hidden_from:
-            self._hidden_from = None
 
     def _mark(self, tag: str, *, ending: bool = False) -> None:
-        self._end_text()
         if self.hidden or tag in INLINE:
             return
         if tag not in _OBJECTS:

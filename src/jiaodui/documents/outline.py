@@ -24,7 +24,9 @@ def sentence_around(text: str, start: int, end: int) -> tuple[str, str, str]:
     closes = marked.endswith(("。", "！", "？", "!", "?"))
     earlier = _EARLIER_SENTENCES.match(before.rstrip("。！？!?") if closes else before)
     rest = None if closes else _REST_OF_SENTENCE.match(text, end, end + _SENTENCE_REACH)
-    return before[earlier.end() if earlier else 0 :].lstrip(), marked, rest[0].rstrip() if rest else ""
+    before = before[earlier.end() :] if earlier else "…" * (start > _SENTENCE_REACH) + before
+    after = rest[0] + "…" * (len(rest[0]) == _SENTENCE_REACH) if rest else ""
+    return before.lstrip(), marked, after.rstrip()
 
 
 class Outline:

@@ -51,11 +51,12 @@ def _add_run(run: list[str], prose: Prose, offset: int) -> None:
     widths = [cell_len(text) if wrapped else 0 for text in texts]
     full = min(max(widths) - _RAGGED_COLUMNS, max(widths) * (0.6 if len(run) == 2 else 1))
     for number, (line, text, width) in enumerate(zip(run, texts, widths, strict=True), 1):
-        if looks_like_heading(text):
+        runs_on = wrapped and number < len(run) and width >= full
+        if not runs_on and looks_like_heading(text):
             prose.begin_heading()
         prose.add(text, offset)
         offset += len(line)
-        if wrapped and number < len(run) and width >= full:
+        if runs_on:
             prose.add_line_break()
         else:
             prose.end_paragraph()

@@ -9,6 +9,7 @@ from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 # pysubs2 keeps no positions and rewrites the text of SRT and WebVTT, so cues are found in the source.
 _CUE = re.compile(r"^[ \t]*[\d:.,]+[ \t]*-->[^\n]*\n((?:(?![\d:.,]+[ \t]*-->)[^\S\n]*\S[^\n]*\n?)*)", re.MULTILINE)
@@ -47,8 +48,9 @@ def read_subtitles(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
     try:
         parsed = pysubs2.SSAFile.from_string(source, "ass" if _EVENTS.search(source) else None)
     except (pysubs2.Pysubs2Error, ValueError, KeyError, IndexError) as error:
-        raise JiaoduiError(f"not SRT, WebVTT or ASS subtitles ({error})") from None
+        raise JiaoduiError(tr("not SRT, WebVTT or ASS subtitles ({reason})", reason=error)) from None
     stretch.comments = [match.span() for match in _NOTE.finditer(source)]
+    stretch.skeleton = [(event.start, event.end) for event in parsed.events]
     if parsed.format in ("ass", "ssa"):
         for event, line in zip(parsed.events, _EVENT.finditer(source), strict=False):
             if event.is_text and line[0].rstrip().endswith(event.text):
@@ -58,5 +60,5 @@ def read_subtitles(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
         for cue in _CUE.finditer(source):
             _add_cue(stretch.prose, source, *cue.span(1))
     else:
-        raise JiaoduiError(f"holds {parsed.format} subtitles, not SRT, WebVTT or ASS")
+        raise JiaoduiError(tr("holds {format} subtitles, not SRT, WebVTT or ASS", format=parsed.format))
     return [stretch]

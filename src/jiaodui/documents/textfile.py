@@ -13,11 +13,11 @@ from jiaodui.documents import limits
 from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt, open_source, size_of
 from jiaodui.documents.prose import Change, Prose
 from jiaodui.documents.readback import harmless, is_inert
-from jiaodui.documents.switches import Switches
+from jiaodui.documents.switches import SwitchedOff, Switches
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 from jiaodui.text.edit import Edit, Spans, rewords, splice
-from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
+from jiaodui.text.files import BYTE_ORDER_MARK, codec_for, undecodable
 
 STRETCH_CHARACTERS = 200_000
 """About how much of a line-based file is held at once."""
@@ -74,10 +74,10 @@ def _leaves_markup_alone(source: str, change: Change) -> bool:
 
 
 class _TextPart(Part):
-    def __init__(self, file: "TextFile", stretch: Stretch, offset: int, line: int, unchecked: Spans) -> None:
+    def __init__(self, file: "TextFile", stretch: Stretch, offset: int, line: int, off: SwitchedOff) -> None:
         super().__init__(stretch.prose, self._place, len(stretch.source.encode(file.codec)) / max(file.size, 1))
         self._file, self._stretch, self._offset, self._line = file, stretch, offset, line
-        self._unchecked = unchecked
+        self._off, self._unchecked = off, Spans(stretch.guarded + off.spans)
 
     def _place(self, changes: list[Change]) -> Place | None:
         start, end, starts = changes[0].start, changes[-1].end, self._stretch.line_starts
@@ -90,7 +90,7 @@ class _TextPart(Part):
 
     def finding(self, edit: Edit) -> Finding | None:
         found = super().finding(edit)
-        if found is None:
+        if found is None or self._off.silences(edit, found.place.start - self._offset, found.place.end - self._offset):
             return None
         risky = rewords(edit) and self._stretch.has_markup
         safe = not risky or all(_leaves_markup_alone(self._stretch.source, c) for c in found.changes)
@@ -166,24 +166,19 @@ class TextFile:
                             tr("a line is over the limit of {limit:,} characters", limit=limits.LINE_CHARACTERS)
                         )
                     yield line
-            except UnicodeDecodeError:
-                raise JiaoduiError(
-                    tr(
-                        "not valid {encoding}: it is damaged, or in another encoding that --encoding can name",
-                        encoding=self.codec,
-                    )
-                ) from None
+            except UnicodeDecodeError as error:
+                raise undecodable(error.object, self.codec) from None
 
     def lines(self) -> list[str]:
         lines = list(self._read_lines())
         return [BYTE_ORDER_MARK + lines[0], *lines[1:]] if self._mark and lines else lines
 
     def parts(self) -> Iterator[Part]:
-        offset, line, heading, switches = 0, 1, "", Switches()
+        offset, line, heading, switches = 0, 1, "", Switches(self._options.warn)
         for stretch in self._reader(self._read_lines(), self._options):
-            unchecked = Spans(stretch.guarded + switches.unchecked(stretch.source, stretch.comments))
+            off = switches.read(stretch.source, stretch.comments, line)
             stretch.prose.outline.earlier_heading = heading
-            yield (part := _TextPart(self, stretch, offset, line, unchecked))
+            yield (part := _TextPart(self, stretch, offset, line, off))
             heading = stretch.prose.outline.heading_at(part.text, len(part.text))
             offset += len(stretch.source)
             line += len(stretch.line_starts) - 1

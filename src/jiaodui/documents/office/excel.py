@@ -55,7 +55,7 @@ class ExcelFile:
             if (link := sheet.get(f"{{{RELATIONS}}}id")) in sheets
         ]
         if options.fields and not any(found):
-            raise JiaoduiError(no_such_columns(options.fields))
+            raise no_such_columns(options.fields)
 
     def _rows(self, part: str) -> Iterator[tuple[int, dict[int, _Cell]]]:
         row = -1
