@@ -25,6 +25,14 @@ def read_plain(lines: Iterator[str], options: ReadOptions) -> Iterator[Stretch]:
         yield stretch
 
 
+def add_plain(lines: Iterator[str], prose: Prose) -> None:
+    """For plain text inside another format."""
+    offset = 0
+    for run in _runs(lines):
+        _add_run(run, prose, offset)
+        offset += sum(map(len, run))
+
+
 def _runs(lines: Iterator[str]) -> Iterator[list[str]]:
     """Groups of lines of which only the last closes a sentence."""
     run: list[str] = []

@@ -145,7 +145,9 @@ class _Reading:
 
 def add_markdown(stretch: Stretch, body: int = 0, *, is_mdx: bool = False) -> None:
     templates = Templates(stretch.source, body, is_mdx=is_mdx)
-    stretch.skeleton += [stretch.source[start:end] for start, end, role in templates.regions if role is not Role.DOUBTFUL]
+    stretch.skeleton += [
+        stretch.source[start:end] for start, end, role in templates.regions if role is not Role.DOUBTFUL
+    ]
     _Reading(replace(stretch, prose=Screened(stretch.prose, templates.regions))).read(body, is_mdx=is_mdx)
     stretch.comments[:] = sorted({*stretch.comments, *templates.comments})
 

@@ -1,41 +1,78 @@
-"""Excel (.xlsx): the cells that hold text."""
+"""Excel (.xlsx): the cells that hold text. Each distinct text is checked once, however many cells show it."""
 
 import copy
-import re
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
-from jiaodui.documents.columns import no_such_columns, pick_columns
-from jiaodui.documents.document import Finding, Part, ReadOptions, Source
+from jiaodui.documents.columns import HEADER_WITHIN_ROWS, no_such_columns, pick_columns
+from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt
+from jiaodui.documents.office.cells import Cell, Runs, Walk, correct, is_shared, runs_of, table_labels, text_of
 from jiaodui.documents.office.package import RELATIONS, Element, Package
-from jiaodui.documents.office.texts import Passages, apply_changes, changes_by_element
+from jiaodui.documents.prose import Change, Prose
+from jiaodui.documents.textfile import STRETCH_CHARACTERS
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 X = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
-_ADDRESS = re.compile(r"([A-Z]+)(\d+)")
+_LONGEST_REPEATED_IN_DIFF = 200
+
+_Changes = dict[int, list[Change]]
+"""Of one string, by the number of their run."""
 
 
-class _Cell(NamedTuple):
-    element: Element
-    string: Element
-    """Its own `is`, or a copy of the `si` that it may share with other cells."""
+class _Sheet(NamedTuple):
+    name: str
+    part: str
 
 
-def _position(address: str) -> tuple[int, int]:
-    """Row and column, from 0."""
-    found = _ADDRESS.match(address)
-    if not found:
-        raise JiaoduiError(f"damaged: {address!r} is not a cell's address")
-    return int(found[2]) - 1, reduce(lambda total, letter: total * 26 + ord(letter) - 64, found[1], 0) - 1
+class _Run(NamedTuple):
+    """The owner of a change."""
+
+    string: Runs
+    number: int
+    cell: Cell
 
 
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+def _where(sheets: Sequence[_Sheet], cell: Cell) -> str:
+    return f"{sheets[cell.sheet].name}!{cell.address}"
 
 
-def _texts(string: Element) -> list[Element]:
-    return [*string.iterfind(f"{X}t"), *string.iterfind(f"{X}r/{X}t")]
+class _Strings(Part):
+    def __init__(self, strings: dict[Runs, "array[int]"], sheets: Sequence[_Sheet], share: float) -> None:
+        prose = Prose(may_empty=True)
+        for string, cells in strings.items():
+            for number, (text, style) in enumerate(string):
+                prose.add(text, 0, owner=_Run(string, number, Cell.unpacked(cells[0])), style=style)
+            prose.end_paragraph()
+        super().__init__(prose, self._place, share)
+        self._strings, self._sheets = strings, sheets
+
+    def _place(self, changes: list[Change]) -> Place:
+        first, last = changes[0], changes[-1]
+        string, _, cell = first.owner
+        start = len(text_of(string[: first.owner.number])) + first.start
+        end = len(text_of(string[: last.owner.number])) + last.end
+        shown = excerpt(text_of(string), start, end)
+        return Place(cell.row + 1, start + 1, start, end, *shown, _where(self._sheets, cell))
+
+    def vetted(self, findings: list[Finding]) -> list[Finding]:
+        each = (
+            self._in_cell(finding, Cell.unpacked(cell))
+            for finding in findings
+            for cell in self._strings[finding.changes[0].owner.string]
+        )
+        return sorted(each, key=lambda finding: finding.changes[0].owner.cell)
+
+    def _in_cell(self, finding: Finding, cell: Cell) -> Finding:
+        return finding._replace(
+            place=finding.place._replace(line=cell.row + 1, where=_where(self._sheets, cell)),
+            changes=[change._replace(owner=change.owner._replace(cell=cell)) for change in finding.changes],
+            alternatives=tuple(self._in_cell(other, cell) for other in finding.alternatives),
+        )
 
 
 class ExcelFile:
@@ -44,81 +81,121 @@ class ExcelFile:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         package = self._package = Package(source)
         book = package.main_part(f"{X}workbook", "Excel")
-        self._shared_part = next(iter(package.related(book, "sharedStrings")), None)
-        self._shared = list(package.xml(self._shared_part).iterchildren(f"{X}si")) if self._shared_part else []
-        self._passages = Passages()
-        self._cells: dict[Element, tuple[str, _Cell]] = {}
-        sheets = {link.id: link.part for link in package.relations(book) if link.kind == "worksheet"}
-        found = [
-            self._read_sheet(sheet.get("name", ""), sheets[link], options)
+        self._shared_part = next(iter(package.related(book, "sharedStrings")), "")
+        self._shared = [*map(runs_of, package.stream(self._shared_part, "{*}si"))] if self._shared_part else []
+        parts = {link.id: link.part for link in package.relations(book) if link.kind == "worksheet"}
+        self._sheets = [
+            _Sheet(sheet.get("name", ""), parts[link])
             for sheet in package.xml(book).iter(f"{X}sheet")
-            if (link := sheet.get(f"{{{RELATIONS}}}id")) in sheets
+            if (link := sheet.get(f"{{{RELATIONS}}}id")) in parts
         ]
+        self._cells: dict[Runs, array[int]] = defaultdict(lambda: array("Q"))
+        found = [self._read_sheet(number, options.fields) for number in range(len(self._sheets))]
         if options.fields and not any(found):
             raise no_such_columns(options.fields)
 
-    def _rows(self, part: str) -> Iterator[tuple[int, dict[int, _Cell]]]:
-        row = -1
-        for row_element in self._package.xml(part).iter(f"{X}row"):
-            number = row_element.get("r", "")
-            row, column, cells = int(number) - 1 if number.isdecimal() else row + 1, -1, {}
-            for element in row_element.iterchildren(f"{X}c"):
-                address = element.get("r")
-                column = _position(address)[1] if address else column + 1
-                string = element.find(f"{X}is")
-                if element.get("t") == "s" and (index := element.findtext(f"{X}v")):
-                    if not index.isdecimal() or int(index) >= len(self._shared):
-                        raise JiaoduiError(f"damaged: the cell {address} refers to text that is not there")
-                    string = copy.deepcopy(self._shared[int(index)])
-                if string is not None and element.find(f"{X}f") is None:
-                    cells[column] = _Cell(element, string)
-            if cells:
-                yield row, cells
+    def _string(self, held: Element) -> Runs:
+        if not is_shared(held):
+            return runs_of(held)
+        number = (held.text or "").strip()
+        if not (number.isdecimal() and len(number) < 12 and int(number) < len(self._shared)):
+            raise JiaoduiError(tr("damaged: a cell refers to text that is not there"))
+        return self._shared[int(number)]
 
-    def _table_headers(self, part: str) -> set[tuple[int, int]]:
-        """A table repeats its header's text in its definition, and Excel rejects a file where they differ."""
-        headers = set()
-        for table in map(self._package.xml, self._package.related(part, "table")):
-            first, _, last = table.get("ref", "").partition(":")
-            (row, left), (_, right) = _position(first), _position(last or first)
-            if table.get("headerRowCount") != "0":
-                headers |= {(row, column) for column in range(left, right + 1)}
-        return headers
+    def _rows(self, part: str) -> Iterator[tuple[int, dict[int, Runs]]]:
+        walk = Walk()
+        for row in self._package.stream(part, "{*}row"):
+            if cells := {column: self._string(held) for column, held in walk.text_cells(row)}:
+                yield walk.row, cells
 
-    def _read_sheet(self, name: str, part: str, options: ReadOptions) -> bool:
-        rows = list(self._rows(part))
-        shown = ({at: "".join(t.text or "" for t in _texts(c.string)) for at, c in row.items()} for _, row in rows)
-        picked = pick_columns(shown, options.fields)
-        if picked is None or not any(picked.columns is None or picked.columns & row.keys() for _, row in rows):
+    def _read_sheet(self, number: int, fields: Sequence[str]) -> bool:
+        """Whether it has the columns that were asked for."""
+        part = self._sheets[number].part
+        rows = self._rows(part)
+        top = list(islice(rows, HEADER_WITHIN_ROWS))
+        picked = pick_columns(({at: text_of(string) for at, string in cells.items()} for _, cells in top), fields)
+        if picked is None:
             return False
-        headers = self._table_headers(part)
-        for index, (row, cells) in enumerate(rows):
-            for column, cell in cells.items():
-                if picked.holds(index, column) and (row, column) not in headers:
-                    for text in _texts(cell.string):
-                        self._passages.add(text)
-                        self._cells[text] = (part, cell)
-                    self._passages.end(row + 1, f"{name}!{_letters(column)}{row + 1}")
-        return True
+        labels, has_columns = table_labels(self._package, part), False
+        for index, (row, cells) in enumerate(chain(top, rows)):
+            has_columns |= picked.columns is None or not picked.columns.isdisjoint(cells)
+            fixed = [columns for label_rows, columns in labels if row in label_rows]
+            for column, string in cells.items():
+                if picked.holds(index, column) and not any(column in columns for columns in fixed):
+                    self._cells[string].append(Cell(number, row, column).packed())
+        return has_columns
 
     def parts(self) -> Iterator[Part]:
-        yield Part(self._passages.prose, self._passages.locate)
+        strings, length = {}, 0
+        for number, (string, cells) in enumerate(self._cells.items(), 1):
+            strings[string] = cells
+            length += len(text_of(string)) + 1
+            if length >= STRETCH_CHARACTERS or number == len(self._cells):
+                yield _Strings(strings, self._sheets, len(strings) / len(self._cells))
+                strings, length = {}, 0
 
     def lines(self) -> list[str]:
-        return self._passages.lines()
+        shown = {}
+        for string, (first, *others) in self._cells.items():
+            shown[first] = text = text_of(string)
+            if len(text) > _LONGEST_REPEATED_IN_DIFF:
+                text = f"={_where(self._sheets, Cell.unpacked(first))}"
+            shown |= dict.fromkeys(others, text)
+        return [
+            f"{_where(self._sheets, Cell.unpacked(cell))}: {text}\n" for cell, text in sorted(shown.items()) if text
+        ]
 
     def write(self, output: BinaryIO, findings: Iterable[Finding], *, tracked: bool) -> None:
-        grouped = changes_by_element(findings)
-        for text, changes in grouped.items():
-            apply_changes(text, changes)
-        for part, cell in dict.fromkeys(self._cells[text] for text in grouped):
-            self._package.mark_changed(part)
-            if self._shared_part and cell.string.tag == f"{X}si":
-                # Other cells may share the old string, so the corrected one is added beside it.
-                for value in cell.element.iterchildren(f"{X}v"):
-                    value.text = str(len(self._shared))
-                self._shared[-1].addnext(cell.string)
-                self._shared.append(cell.string)
-                self._package.xml(self._shared_part).set("uniqueCount", str(len(self._shared)))
-                self._package.mark_changed(self._shared_part)
+        changes: dict[Cell, _Changes] = defaultdict(lambda: defaultdict(list))
+        for change in (change for finding in findings for change in finding.changes):
+            changes[change.owner.cell][change.owner.number].append(change._replace(owner=None))
+        added = _AddedStrings(len(self._shared))
+        for sheet in {cell.sheet for cell in changes}:
+            correct_row = partial(_correct_row, sheet, Walk(), changes, added)
+            self._package.rewrite(self._sheets[sheet].part, "{*}row", correct_row)
+        if added.numbers:
+            added.write(self._package, self._shared_part)
         self._package.write(output)
+
+
+class _AddedStrings:
+    """Other cells may share a string, so a corrected one is added after the last."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self.numbers: dict[tuple[int, str], int] = {}
+        self._versions: dict[int, list[tuple[int, _Changes]]] = defaultdict(list)
+
+    def number_of(self, old: int, changes: _Changes) -> int:
+        key = old, repr(changes)
+        if key not in self.numbers:
+            self.numbers[key] = self._count + len(self.numbers)
+            self._versions[old].append((self.numbers[key], changes))
+        return self.numbers[key]
+
+    def write(self, package: Package, part: str) -> None:
+        numbers, copies = iter(range(self._count)), {}
+
+        def with_additions(string: Element) -> list[Element]:
+            old = next(numbers)
+            for number, changes in self._versions.get(old, ()):
+                copies[number] = copy.deepcopy(string)
+                correct(copies[number], changes)
+            if old < self._count - 1:
+                return [string]
+            next(string.iterancestors()).set("uniqueCount", str(self._count + len(copies)))
+            return [string, *(copies[number] for number in sorted(copies))]
+
+        package.rewrite(part, "{*}si", with_additions)
+
+
+def _correct_row(
+    sheet: int, walk: Walk, changes: dict[Cell, _Changes], added: _AddedStrings, row: Element
+) -> list[Element]:
+    for column, held in walk.text_cells(row):
+        if own := changes.get(Cell(sheet, walk.row, column)):
+            if is_shared(held):
+                held.text = str(added.number_of(int(held.text or ""), own))
+            else:
+                correct(held, own)
+    return [row]

@@ -1,26 +1,32 @@
 """The zip of XML parts that Word and Excel files are."""
 
 import copy
+import errno
 import io
 import posixpath
 import shutil
+import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import BinaryIO, NamedTuple
+from typing import IO, BinaryIO, NamedTuple
 from urllib.parse import unquote
 
 from lxml import etree
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import Source, open_source, size_of
+from jiaodui.documents.office.strict import STRICT, Namespaces
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 Element = etree._Element
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_STRICT_RELATIONS = f"{STRICT.decode()}officeDocument/relationships"
+_PLACEHOLDER = "jiaodui-streamed"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
@@ -35,43 +41,130 @@ def _relations_part(part: str) -> str:
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
+def _resolved(part: str, target: str) -> str:
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(part), unquote(target)))[1:]
+
+
+def _damaged(reason: str) -> JiaoduiError:
+    return JiaoduiError(
+        tr(
+            "damaged, or not an Office file ({reason}); get another copy, or open it in Office and save it anew",
+            reason=reason,
+        )
+    )
+
+
+class _Metered:
+    """Counts a streamed part's bytes since the last element that was forgotten, since those are held as a tree."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self.held = file, 0
+
+    def read(self, size: int) -> bytes:
+        self.held += size
+        limits.require_size(self.held, limits.UNPACKED_XML_BYTES, tr("its unpacked text"))
+        return self._file.read(size)
+
+
 class Package:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._trees: dict[str, Element] = {}
         self._changed: set[str] = set()
+        self._rewritten: dict[str, bytes] = {}
+        self._namespaces = Namespaces()
         self._xml_bytes = 0
-        limits.require_size(size_of(source), limits.PACKAGE_BYTES, "the file")
+        limits.require_size(size_of(source), limits.PACKAGE_BYTES, tr("the file"))
         with open_source(source) as file:
             if file.read(4) == _COMPOUND_FILE:
-                raise JiaoduiError("has a password or is in Office's old format; save an unprotected copy")
+                raise JiaoduiError(tr("has a password or is in Office's old format; save an unprotected copy"))
         with self._zip() as archive:
             self._sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+        self._names = {unquote(name).lower(): name for name in self._sizes}
         if len(self._sizes) > limits.PACKAGE_ENTRIES:
-            raise JiaoduiError(f"has more parts than the limit of {limits.PACKAGE_ENTRIES:,}")
+            raise JiaoduiError(tr("has more parts than the limit of {limit:,}", limit=limits.PACKAGE_ENTRIES))
         # zipfile never yields more than an entry declares, so the declared sizes can be trusted.
-        limits.require_size(sum(self._sizes.values()), limits.UNPACKED_BYTES, "its unpacked size")
+        limits.require_size(sum(self._sizes.values()), limits.UNPACKED_BYTES, tr("its unpacked size"))
 
     @contextmanager
     def _zip(self) -> Iterator[zipfile.ZipFile]:
         try:
             with open_source(self._source) as file, zipfile.ZipFile(file) as archive:
                 yield archive
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
-            raise JiaoduiError(f"damaged, or not an Office file ({error})") from None
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            RuntimeError,
+            ValueError,
+            OverflowError,
+            struct.error,
+        ) as error:
+            raise _damaged(str(error)) from None
+        except OSError as error:
+            # Where bytes are missing, the zip's directory points before the start of the file.
+            raise (_damaged(str(error)) if error.errno in (errno.EINVAL, None) else error) from None
+
+    def _stored_name(self, part: str) -> str:
+        """Letter case means nothing in a part's name."""
+        return part if part in self._sizes else self._names.get(part.lower(), part)
 
     def __contains__(self, part: str) -> bool:
-        return part in self._sizes or part in self._trees
+        return self._stored_name(part) in self._sizes or part in self._trees
+
+    def _size(self, part: str) -> int:
+        if part not in self._sizes:
+            raise _damaged(tr("it has no {part}", part=part))
+        return self._sizes[part]
 
     def xml(self, part: str) -> Element:
+        part = self._stored_name(part)
         if part not in self._trees:
-            if part not in self._sizes:
-                raise JiaoduiError(f"damaged, or not an Office file (it has no {part})")
-            self._xml_bytes += self._sizes[part]
-            limits.require_size(self._xml_bytes, limits.UNPACKED_XML_BYTES, "its unpacked text")
+            self._xml_bytes += self._size(part)
+            limits.require_size(self._xml_bytes, limits.UNPACKED_XML_BYTES, tr("its unpacked text"))
             with self._zip() as archive:
-                self._trees[part] = _parse(archive.read(part), part)
+                content = self._namespaces.as_usual(archive.read(part))
+            with _parsing(part):
+                root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True))
+            _require_no_doctype(root, part)
+            self._trees[part] = root
         return self._trees[part]
+
+    def stream(self, part: str, tag: str) -> Iterator[Element]:
+        """A long part's run of like elements, each forgotten when the next is read. Namespaces are as stored."""
+        previous = None
+        for element in self._elements(part, tag):
+            if previous is not None:
+                previous.clear()
+                next(previous.iterancestors()).remove(previous)
+            yield (previous := element)
+
+    def _elements(self, part: str, tag: str) -> Iterator[Element]:
+        self._size(part)
+        holder = None
+        with self._zip() as archive, archive.open(part) as file, _parsing(part):
+            metered = _Metered(file)
+            for _, element in etree.iterparse(metered, tag=tag, resolve_entities=False, no_network=True):
+                if holder is None:
+                    _require_no_doctype(element, part)
+                    holder = element.getparent()
+                if holder is not None and element.getparent() is holder:
+                    metered.held = 0
+                    yield element
+
+    def rewrite(self, part: str, tag: str, change: Callable[[Element], list[Element]]) -> None:
+        """Replaces each element that `stream` gives by what `change` makes of it."""
+        content, last = io.BytesIO(), None
+        for last in self.stream(part, tag):
+            inherited = next(last.iterancestors()).nsmap
+            for element in change(last):
+                content.write(_without_declarations(element, inherited))
+        if last is not None:
+            holder = next(last.iterancestors())
+            holder.replace(last, etree.Comment(_PLACEHOLDER))
+            before, _, after = _serialised(holder).partition(f"<!--{_PLACEHOLDER}-->".encode())
+            self._rewritten[part] = b"".join([before, content.getbuffer(), after])
+            self._changed.add(part)
 
     def relations(self, part: str) -> list[Relation]:
         """The parts that `part` refers to; the empty name is the package itself."""
@@ -81,7 +174,7 @@ class Package:
             Relation(
                 link.get("Id", ""),
                 link.get("Type", "").rpartition("/")[2],
-                posixpath.normpath(posixpath.join("/", posixpath.dirname(part), unquote(link.get("Target", ""))))[1:],
+                self._stored_name(_resolved(part, link.get("Target", ""))),
             )
             for link in self.xml(_relations_part(part))
             if link.get("TargetMode") != "External"
@@ -94,14 +187,14 @@ class Package:
         for part in self.related("", "officeDocument"):
             if self.xml(part).tag == root:
                 return part
-        raise JiaoduiError(f"not an ordinary {program} file; if it is Strict Open XML, save it as the usual kind")
+        raise JiaoduiError(tr("not an ordinary {program} file; open it in {program} and save it anew", program=program))
 
     def mark_changed(self, part: str) -> None:
-        self._changed.add(part)
+        self._changed.add(self._stored_name(part))
 
     def add_part(self, part: str, root: Element, content_type: str, parent: str, kind: str) -> None:
         self._trees[part] = root
-        links_part = _relations_part(parent)
+        links_part, types_part = map(self._stored_name, (_relations_part(parent), "[Content_Types].xml"))
         if links_part not in self:
             namespace = f"{_PACKAGE}/relationships"
             self._trees[links_part] = etree.fromstring(f'<Relationships xmlns="{namespace}"/>')
@@ -109,12 +202,12 @@ class Package:
         taken = {link.get("Id") for link in links}
         free = next(f"rId{n}" for n in range(1, len(taken) + 2) if f"rId{n}" not in taken)
         target = posixpath.relpath(part, posixpath.dirname(parent))
-        etree.SubElement(
-            links, f"{{{_PACKAGE}/relationships}}Relationship", Id=free, Type=f"{RELATIONS}/{kind}", Target=target
-        )
-        types = self.xml("[Content_Types].xml")
+        is_strict = any(link.get("Type", "").startswith(_STRICT_RELATIONS) for link in self.xml(_relations_part("")))
+        kind = f"{_STRICT_RELATIONS if is_strict else RELATIONS}/{kind}"
+        etree.SubElement(links, f"{{{_PACKAGE}/relationships}}Relationship", Id=free, Type=kind, Target=target)
+        types = self.xml(types_part)
         etree.SubElement(types, f"{{{_PACKAGE}/content-types}}Override", PartName=f"/{part}", ContentType=content_type)
-        self._changed |= {part, links_part, "[Content_Types].xml"}
+        self._changed |= {part, links_part, types_part}
 
     def write(self, output: BinaryIO) -> None:
         if not self._changed:
@@ -125,24 +218,38 @@ class Package:
         packed = io.BytesIO()
         with self._zip() as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
             for entry in old.infolist():
-                content = self._serialised(entry.filename) if entry.filename in self._changed else old.read(entry)
+                content = self._content(entry.filename) if entry.filename in self._changed else old.read(entry)
                 new.writestr(copy.copy(entry), content)
             for part in sorted(self._changed - self._sizes.keys()):
-                new.writestr(part, self._serialised(part))
+                new.writestr(part, self._content(part))
         output.write(packed.getbuffer())
 
-    def _serialised(self, part: str) -> bytes:
-        tree = self._trees[part].getroottree()
-        return etree.tostring(tree, xml_declaration=True, encoding="UTF-8", standalone=True)
+    def _content(self, part: str) -> bytes:
+        return self._rewritten.get(part) or self._namespaces.as_stored(_serialised(self._trees[part]))
 
 
-def _parse(content: bytes, part: str) -> Element:
+def _serialised(element: Element) -> bytes:
+    return etree.tostring(element.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def _without_declarations(element: Element, inherited: Mapping[str | None, str]) -> bytes:
+    """Written alone, an element would declare again every namespace of its part."""
+    tag, close, rest = etree.tostring(element, encoding="UTF-8", xml_declaration=False, with_tail=False).partition(b">")
+    for prefix, name in inherited.items():
+        tag = tag.replace(f' xmlns{f":{prefix}" if prefix else ""}="{name}"'.encode(), b"", 1)
+    return tag + close + rest
+
+
+@contextmanager
+def _parsing(part: str) -> Iterator[None]:
     try:
-        root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True))
+        yield
     except etree.XMLSyntaxError as error:
         # The parser gives up a little past our own limit.
         limits.require_depth(limits.NESTING + ("depth" in str(error)))
-        raise JiaoduiError(f"damaged: {part} is not XML ({error})") from None
-    if root.getroottree().docinfo.internalDTD is not None:
-        raise JiaoduiError(f"{part} declares a document type, which Office files never do")
-    return root
+        raise _damaged(tr("{part} is not XML: {reason}", part=part, reason=error)) from None
+
+
+def _require_no_doctype(element: Element, part: str) -> None:
+    if element.getroottree().docinfo.internalDTD is not None:
+        raise JiaoduiError(tr("{part} declares a document type, which Office files never do", part=part))

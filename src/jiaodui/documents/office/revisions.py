@@ -1,11 +1,12 @@
-"""Writes findings into a Word file as tracked changes, each with its reason as a comment."""
+"""Writes findings into a Word file as tracked changes, each with its reason as a comment. A note is a comment alone."""
 
 import copy
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import count
+from itertools import count, islice, zip_longest
 
 from lxml import etree
 
@@ -13,10 +14,14 @@ from jiaodui.documents.document import Finding
 from jiaodui.documents.office.package import Element, Package
 from jiaodui.documents.office.texts import changes_by_element, set_text
 from jiaodui.documents.prose import Change
-from jiaodui.text.edit import in_short
+from jiaodui.messages import tr
+from jiaodui.text.edit import Spans, in_short
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{_NAMESPACE}}}"
+MOST_COMMENTS = 32_767
+"""That Word opens (MS-OI29500, 2.1.315)."""
+_LONGEST_QUOTED = 40
 _AUTHOR = "jiaodui"
 _COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
 _INSERTIONS = (f"{W}ins", f"{W}moveTo")
@@ -28,34 +33,107 @@ def _parent(element: Element) -> Element:
     return parent
 
 
+def _paragraph(element: Element) -> Element | None:
+    return next(element.iterancestors(f"{W}p"), None)
+
+
+def _takes_comments(element: Element) -> bool:
+    return next(element.iterancestors(f"{W}hdr", f"{W}ftr", f"{W}txbxContent"), None) is None
+
+
+def _span(change: Change, length: int) -> tuple[int, int]:
+    """A comment needs a character to point at."""
+    if change.start < change.end or change.new:
+        return change.start, change.end
+    return (change.start, change.start + 1) if change.start < length else (change.start - 1, change.start)
+
+
 class Reviser:
-    def __init__(self, package: Package, main: str, roots: Iterable[Element]) -> None:
-        self._package, self._main = package, main
-        roots = [*roots, *map(package.xml, package.related(main, "comments"))]
-        used = (element.get(f"{W}id", "") for root in roots for element in root.iter(f"{W}*"))
+    def __init__(self, package: Package, main: str, roots: Iterable[Element], warn: Callable[[str], object]) -> None:
+        """`roots` are those of the parts with prose, the body's first."""
+        self._package, self._main, self._roots, self._warn = package, main, list(roots), warn
+        lists = [*map(package.xml, package.related(main, "comments"))]
+        comments = [comment for root in lists for comment in root.iter(f"{W}comment")]
+        ours = {
+            c.get(f"{W}id"): "".join(t.text or "" for t in c.iter(f"{W}t"))
+            for c in comments
+            if c.get(f"{W}author") == _AUTHOR
+        }
+        starts = (start for root in self._roots for start in root.iter(f"{W}commentRangeStart"))
+        self._said = Counter((_paragraph(start), ours.get(start.get(f"{W}id"))) for start in starts)
+        self._comment_count = len(comments)
+        used = (element.get(f"{W}id", "") for root in [*self._roots, *lists] for element in root.iter(f"{W}*"))
         taken = {int(number) for number in used if number.isdecimal()}
         self._ids = (str(number) for number in count(1) if number not in taken)
         self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
-    def track(self, findings: Sequence[Finding]) -> None:
+    def track(self, findings: Sequence[Finding], twins: Sequence[Finding]) -> None:
+        """A finding that cannot be written gets only its comment, and `twins` get none."""
+        findings = [finding for finding in findings if finding.writable or not self._was_said(finding)]
+        # Splitting a run moves what follows in it, so its texts are taken from the last to the first.
+        grouped = changes_by_element([*findings, *twins])
+        in_order = [text for root in self._roots for text in root.iter(f"{W}t") if text in grouped]
         marks: dict[Change, tuple[Element, Element]] = {}
-        for element, changes in changes_by_element(findings).items():
-            marks |= self._revise(element, changes)
-        for edit, _, changes, *_ in findings:
-            first, last = marks[changes[0]][0], marks[changes[-1]][1]
-            # Word has no comments in headers, footers or text boxes.
-            if next(first.iterancestors(f"{W}hdr", f"{W}ftr", f"{W}txbxContent"), None) is None:
-                self._comment(first, last, f"{in_short(edit.original, edit.replacement)}: {edit.message}")
+        for element in reversed(in_order):
+            marks |= self._revise(element, grouped[element])
+        self._explain([(f, marks[f.changes[0]][0], marks[f.changes[-1]][1]) for f in findings])
         for holder in dict.fromkeys(_parent(first) for first, _ in marks.values()):
             if holder.tag in _INSERTIONS:
                 self._split_around_ours(holder)
+
+    def _was_said(self, finding: Finding) -> bool:
+        """By an earlier run, whose comment is still there."""
+        owner = finding.changes[0].owner
+        key = _paragraph(self._stand_in(owner, owner)), self._reason(finding)
+        self._said[key] -= 1
+        return self._said[key] >= 0
+
+    def _stand_in(self, element: Element, otherwise: Element) -> Element:
+        """Word has no comments in headers, footers or text boxes: this is the run of the body that takes them."""
+        if element.getroottree().getroot().tag in (f"{W}hdr", f"{W}ftr"):
+            return self._opening
+        outermost = [*element.iterancestors(f"{W}txbxContent")][-1:]
+        return next((run for box in outermost for run in box.iterancestors(f"{W}r")), otherwise)
+
+    @cached_property
+    def _opening(self) -> Element:
+        """An empty run, which no revision will split."""
+        paragraph = next(self._roots[0].iter(f"{W}p"), None)
+        run = etree.Element(f"{W}r")
+        if paragraph is None:
+            paragraph = etree.Element(f"{W}p")
+            self._roots[0][-1].insert(0, paragraph)
+        paragraph.insert(len(paragraph.findall(f"{W}pPr")), run)
+        return run
+
+    def _reason(self, finding: Finding) -> str:
+        edit, where = finding.edit, finding.place.where
+        shown = edit.original[:_LONGEST_QUOTED] if finding.is_note else in_short(edit.original, edit.replacement)
+        reason = f"{shown}: {edit.message}" if shown else edit.message
+        return f"({where}) {reason}" if where.startswith(("header", "footer")) else reason
+
+    def _explain(self, marked: list[tuple[Finding, Element, Element]]) -> None:
+        # A tracked change shows without its comment, and a note does not.
+        wanted = [(f, first, last) for f, first, last in marked if not f.writable or _takes_comments(first)]
+        wanted.sort(key=lambda item: item[0].writable)
+        room = max(MOST_COMMENTS - self._comment_count, 0)
+        for finding, first, last in wanted[:room]:
+            self._comment(self._stand_in(first, first), self._stand_in(last, last), self._reason(finding))
+        if wanted[room:]:
+            self._warn(
+                tr(
+                    "Word holds at most {limit:,} comments, so {count:,} findings have none",
+                    limit=MOST_COMMENTS,
+                    count=len(wanted) - room,
+                )
+            )
 
     def _stamp(self) -> dict[str, str]:
         return {f"{W}id": next(self._ids), f"{W}author": _AUTHOR, f"{W}date": self._date}
 
     def _run_like(self, run: Element, text: str = "", tag: str = "t") -> Element:
         new = etree.Element(run.tag, dict(run.attrib))
-        new.extend(copy.deepcopy(formatting) for formatting in run.iterchildren(f"{W}rPr"))
+        new.extend(copy.deepcopy(formatting) for formatting in islice(run, 1) if formatting.tag == f"{W}rPr")
         for revision in new.iterfind(f".//*[@{W}id]"):
             revision.set(f"{W}id", next(self._ids))
         if text:
@@ -63,26 +141,46 @@ class Reviser:
         return new
 
     def _revise(self, element: Element, changes: Sequence[Change]) -> dict[Change, tuple[Element, Element]]:
-        """Splits the run of a text element. Returns the first and the last element of each revision."""
+        """Splits the run of a text element. Returns the first and the last element of each change.
+
+        Changes that are written never overlap each other, but those that are only pointed at may overlap any.
+        """
         run, text = _parent(element), element.text or ""
-        pieces, marks = [], {}
-        for change, next_start in zip(changes, [*(c.start for c in changes[1:]), len(text)], strict=True):
-            old = text[change.start : change.end]
-            revision = [self._revision("del", self._run_like(run, old, "delText"))] if old else []
-            if change.new:
-                revision.append(self._revision("ins", self._run_like(run, change.new)))
-            marks[change] = revision[0], revision[-1]
-            pieces += [*revision, self._run_like(run, text[change.end : next_start])]
-        pieces[-1].extend(list(element.itersiblings()))
-        set_text(element, text[: changes[0].start])
+        spans = {change: _span(change, len(text)) for change in changes}
+        cuts = sorted({len(text), *(edge for span in spans.values() for edge in span)})
+        written = [change for change in changes if change.new is not None]
+        deleted = Spans((change.start, change.end) for change in written if change.start < change.end)
+        inserted = defaultdict(list)
+        for change in sorted(written, key=lambda change: change.start):
+            inserted[change.end] += [change] if change.new else []
+        pieces, starting, ending, insertions = [], {}, {}, {}
+        for start, end in zip_longest(cuts, cuts[1:]):
+            for change in inserted[start]:
+                insertions[change] = self._revision("ins", self._run_like(run, change.new or ""))
+                pieces.append(insertions[change])
+            if end is not None:
+                if deleted.touch(start, end):
+                    pieces.append(self._revision("del", self._run_like(run, text[start:end], "delText")))
+                else:
+                    pieces.append(self._run_like(run, text[start:end]))
+                starting[start] = ending[end] = pieces[-1]
+        if following := list(element.itersiblings()):
+            pieces.append(self._run_like(run))
+            pieces[-1].extend(following)
+        set_text(element, text[: cuts[0]])
         if not element.text:
             run.remove(element)
         for piece in reversed(pieces):
             run.addnext(piece)
-        for piece in (run, *pieces):
-            if all(child.tag == f"{W}rPr" for child in piece):
-                _parent(piece).remove(piece)
-        return marks
+        if all(child.tag == f"{W}rPr" for child in run):
+            _parent(run).remove(run)
+        return {
+            change: (
+                starting[start] if start < end else insertions[change],
+                insertions[change] if change in insertions else ending[end],
+            )
+            for change, (start, end) in spans.items()
+        }
 
     def _revision(self, kind: str, run: Element) -> Element:
         revision = etree.Element(f"{W}{kind}", self._stamp())
@@ -113,6 +211,7 @@ class Reviser:
         return root
 
     def _comment(self, first: Element, last: Element, text: str) -> None:
+        self._package.mark_changed(self._main)
         comment = etree.SubElement(self._comments, f"{W}comment", self._stamp())
         run = etree.SubElement(etree.SubElement(comment, f"{W}p"), f"{W}r")
         set_text(etree.SubElement(run, f"{W}t"), text)

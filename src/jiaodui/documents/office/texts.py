@@ -13,10 +13,12 @@ from jiaodui.text.edit import splice
 _UNSEEN_PROPERTIES = ("lang", "noProof", "rFonts", "kern")
 
 
-def _formatting(text: Element) -> str:
+def formatting_of(text: Element) -> str:
     """Of the run that holds this text, without the properties in which runs that look alike differ."""
-    properties = (child for holder in text.itersiblings("{*}rPr", preceding=True) for child in holder.iterchildren("*"))
-    named = ((etree.QName(child).localname, child.values()) for child in properties)
+    first = next(text.iterancestors())[0]
+    if not str(first.tag).endswith("}rPr"):
+        return ""
+    named = ((etree.QName(child).localname, child.values()) for child in first.iterchildren("*"))
     return "".join(f"{name}{values}" for name, values in named if name not in _UNSEEN_PROPERTIES)
 
 
@@ -33,7 +35,7 @@ class Passages:
     def add(self, element: Element, within: str = "") -> None:
         """`within` names the link or field that holds it."""
         self._homes[element] = (len(self._passages), self._length)
-        self.prose.add(element.text or "", 0, owner=element, style=within + _formatting(element))
+        self.prose.add(element.text or "", 0, owner=element, style=within + formatting_of(element))
         self.show(element.text or "")
 
     def show(self, text: str) -> None:

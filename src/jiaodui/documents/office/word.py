@@ -1,14 +1,17 @@
 """Word (.docx): finds the prose of the body, tables, text boxes, headers, footers and notes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from jiaodui.documents.document import Finding, Part, ReadOptions, Source
 from jiaodui.documents.office.package import Element, Package
+from jiaodui.documents.office.pages import pages_of
 from jiaodui.documents.office.revisions import Reviser, W
 from jiaodui.documents.office.texts import Passages, apply_changes, changes_by_element
+from jiaodui.documents.outline import looks_like_heading
 
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _MATHS = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -19,6 +22,9 @@ _OBJECTS = {f"{W}{tag}" for tag in ("drawing", "pict", "object", "sym", "noBreak
 _LINKED = "linked" * 50
 """Longer than any formatting, so that new text joins a link or a field last of all."""
 _CODE_STYLE = re.compile("code|verbatim|preformatted|代码", re.IGNORECASE)
+_HEADING_STYLE = re.compile(r"^(?:heading|标题|標題) ?[1-9]$|^title$", re.IGNORECASE)
+_CONTENTS_STYLE = re.compile(r"^(?:toc|目录) ?[1-9]$", re.IGNORECASE)
+_BODY_LEVEL = "9"
 
 
 class WordFile:
@@ -27,31 +33,47 @@ class WordFile:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._package = Package(source)
         self._main = self._package.main_part(f"{W}document", "Word")
-        self._code_styles = {
-            style.get(f"{W}styleId")
-            for part in self._package.related(self._main, "styles")
-            for style in self._package.xml(part).iter(f"{W}style")
-            if any(_CODE_STYLE.search(name.get(f"{W}val", "")) for name in style.iterchildren(f"{W}name"))
-        }
+        self._warn = options.warn
+        sheets = map(self._package.xml, self._package.related(self._main, "styles"))
+        styles = {style.get(f"{W}styleId", ""): style for sheet in sheets for style in sheet.iter(f"{W}style")}
+
+        def named(pattern: re.Pattern[str]) -> set[str]:
+            return {key for key, style in styles.items() if pattern.search(_value(style, f"{W}name"))}
+
+        self._code_styles, self._contents_styles = named(_CODE_STYLE), named(_CONTENTS_STYLE)
+        self._heading_styles = named(_HEADING_STYLE) | {key for key, style in styles.items() if _is_outlined(style)}
+        self._pages = pages_of(self._package, self._package.xml(self._main))
         others = sorted(self._package.related(self._main, "header", "footer", "footnotes", "endnotes"))
         self._parts = {self._package.xml(part): part for part in (self._main, *others)}
-        self._passages, self._open_fields = Passages(), 0
+        self._passages, self._open_fields, self._page = Passages(), 0, 0
         for root, part in self._parts.items():
+            self._passages.prose.begin_aside()
             # A text box is stored twice, for new readers and for old.
             shown = (p for p in root.iter(f"{W}p") if not _is_within(p, f"{_COMPATIBILITY}Fallback", f"{W}del"))
             for number, paragraph in enumerate(shown, 1):
+                if part == self._main and self._is_heading(paragraph):
+                    self._passages.prose.begin_heading()
                 self._read(paragraph, self._is_code(paragraph, f"{W}pPr/{W}pStyle"))
                 self._passages.end(number, "" if part == self._main else PurePosixPath(part).stem)
 
     def _is_code(self, element: Element, style_path: str) -> bool:
-        style = element.find(style_path)
-        return style is not None and style.get(f"{W}val") in self._code_styles
+        return bool(style := _value(element, style_path)) and style in self._code_styles
+
+    def _is_heading(self, paragraph: Element) -> bool:
+        text = "".join(text.text or "" for text in paragraph.iter(f"{W}t"))
+        style = _value(paragraph, f"{W}pPr/{W}pStyle")
+        if not text.strip() or style in self._contents_styles:
+            return False
+        return style in self._heading_styles or _is_outlined(paragraph) or looks_like_heading(text)
 
     def _read(self, parent: Element, is_code: bool) -> None:
         passages = self._passages
         for child in parent:
             if child.tag == f"{W}t" and not is_code and parent.tag == f"{W}r":
                 is_linked = self._open_fields > 0 or _is_within(child, f"{W}hyperlink", f"{W}fldSimple")
+                if (page := self._pages.get(child, self._page)) != self._page:
+                    passages.prose.begin_page(page)
+                    self._page = page
                 passages.add(child, _LINKED * is_linked)
             elif child.tag == f"{W}fldChar":
                 self._open_fields += {"begin": 1, "end": -1}.get(child.get(f"{W}fldCharType", ""), 0)
@@ -78,29 +100,39 @@ class WordFile:
 
     def write(self, output: BinaryIO, findings: Iterable[Finding], *, tracked: bool) -> None:
         found = list(findings)
-        found += [twin for finding in found for twin in _in_fallback(finding)]
+        twins_of = cache(_twins)
+        twins = [twin for finding in found if finding.writable for twin in _in_fallback(finding, twins_of)]
         for finding in found:
             self._package.mark_changed(self._parts[finding.changes[0].owner.getroottree().getroot()])
         if tracked:
-            Reviser(self._package, self._main, self._parts).track(found)
+            Reviser(self._package, self._main, self._parts, self._warn).track(found, twins)
         else:
-            for element, changes in changes_by_element(found).items():
+            for element, changes in changes_by_element(f for f in found + twins if f.writable).items():
                 apply_changes(element, changes)
         self._package.write(output)
+
+
+def _value(element: Element, path: str) -> str:
+    found = element.find(path)
+    return "" if found is None else found.get(f"{W}val", "")
+
+
+def _is_outlined(paragraph_or_style: Element) -> bool:
+    return _value(paragraph_or_style, f"{W}pPr/{W}outlineLvl") not in ("", _BODY_LEVEL)
 
 
 def _is_within(element: Element, *tags: str) -> bool:
     return next(element.iterancestors(*tags), None) is not None
 
 
-def _in_fallback(finding: Finding) -> Iterator[Finding]:
-    """The same finding in the copy of a text box that older programs show."""
-    choice = next(finding.changes[0].owner.iterancestors(f"{_COMPATIBILITY}Choice"), None)
-    if choice is None:
-        return
+def _twins(choice: Element) -> list[dict[Element, Element]]:
+    """For each copy of a text box that older programs show, the twin of each of its text elements."""
     texts = list(choice.iter(f"{W}t"))
-    for fallback in choice.itersiblings(f"{_COMPATIBILITY}Fallback"):
-        copies = list(fallback.iter(f"{W}t"))
-        if [text.text for text in texts] == [copy.text for copy in copies]:
-            twins = dict(zip(texts, copies, strict=True))
-            yield finding._replace(changes=[c._replace(owner=twins[c.owner]) for c in finding.changes])
+    copies = (list(fallback.iter(f"{W}t")) for fallback in choice.itersiblings(f"{_COMPATIBILITY}Fallback"))
+    return [dict(zip(texts, own, strict=True)) for own in copies if [t.text for t in texts] == [t.text for t in own]]
+
+
+def _in_fallback(finding: Finding, twins_of: Callable[[Element], list[dict[Element, Element]]]) -> Iterator[Finding]:
+    choice = next(finding.changes[0].owner.iterancestors(f"{_COMPATIBILITY}Choice"), None)
+    for twins in () if choice is None else twins_of(choice):
+        yield finding._replace(changes=[c._replace(owner=twins[c.owner]) for c in finding.changes if c.owner in twins])
