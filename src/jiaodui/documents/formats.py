@@ -13,6 +13,23 @@ FORMATS = {
     "xhtml": "html", "docx": "word", "xlsx": "excel", "srt": "subtitles", "vtt": "subtitles", "ass": "subtitles",
     "ssa": "subtitles", "csv": "csv", "tsv": "tsv", "jsonl": "jsonl", "ndjson": "jsonl",
 }  # fmt: skip
+_FURTHER = {
+    "mdx": "mdx", "rst": "rst", "tex": "latex", "typ": "typst", "ipynb": "notebook", "po": "gettext",
+    "pptx": "powerpoint", "epub": "epub", "pdf": "pdf",
+}  # fmt: skip
+_DATA = {"json": "json", "jsonc": "json", "yaml": "yaml", "yml": "yaml"}
+_SOURCE_CODE = {
+    "py": "python", "pyi": "python", "js": "javascript", "jsx": "javascript", "mjs": "javascript", "cjs": "javascript",
+    "ts": "typescript", "mts": "typescript", "cts": "typescript", "tsx": "tsx", "go": "go", "java": "java", "c": "c",
+    "h": "cpp", "cc": "cpp", "cpp": "cpp", "cxx": "cpp", "hh": "cpp", "hpp": "cpp", "hxx": "cpp", "rs": "rust",
+}  # fmt: skip
+
+ON_REQUEST = {*_DATA, *_SOURCE_CODE}
+"""Programs depend on these files, so a folder yields them only when a setting or a flag asks."""
+BEST_EFFORT = {*_FURTHER}
+"""In a folder, such a file that cannot be read is named and passed over, and the run does not fail."""
+COPY_ONLY = {"pdf"}
+"""These cannot be corrected; `fix` writes a copy with the findings marked."""
 # Documents that we do not read, with what to save them as.
 UNREAD = {
     "pdf": ".docx or .txt", "doc": ".docx", "wps": ".docx", "rtf": ".docx", "odt": ".docx", "pages": ".docx",
