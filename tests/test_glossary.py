@@ -2,6 +2,7 @@ import pytest
 
 from jiaodui import Edit, JiaoduiError, Proofreader
 from jiaodui.checks.glossary.file import protect_in_file, read_glossary
+from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.checks.model.own_terms import term_around, without_own_terms
 from jiaodui.proofreader import pipeline_of
 
@@ -27,6 +28,13 @@ def protect(*words):
         (protect("张伟"), "张薇来了", "张薇来了"),
         (protect("云禾"), "请联系云荷", "请联系云禾"),
         (protect("邬承砚"), "邬承志", "邬承志"),
+        ({"人材": "人才"}, "请把个人材料交给人事处，他是一个人材。", "请把个人材料交给人事处，他是一个人才。"),
+        ({"人材": "人才"}, "這是個人材料，專業人材隊伍", "這是個人材料，專業人才隊伍"),
+        ({"建康": "健康"}, "创建康复中心，保持建康生活", "创建康复中心，保持健康生活"),
+        ({"大学": "高校"}, "扩大学生规模，我在大学生活", "扩大学生规模，我在高校生活"),
+        ({"华人": "华裔", "帐号": "账号"}, "中华人民共和国的银行帐号", "中华人民共和国的银行账号"),
+        ({"的的": "的", "们们": "们"}, "目的的确是我们们的的书", "目的的确是我们的书"),
+        ({"甲": "乙", "乙": "丙", "丁": "戊", "戊": "丁", "己": "丁"}, "甲乙丁戊己", "丙丙丁戊丁"),
     ],
 )
 def test_entries_apply_whatever_checks_says(glossary, text, expected):
@@ -35,6 +43,22 @@ def test_entries_apply_whatever_checks_says(glossary, text, expected):
 
 def test_a_protected_word_is_kept_from_the_model():
     assert Proofreader(glossary=protect("建康")).check("祝你身体建康！").edits == []
+
+
+@pytest.mark.parametrize(
+    ("glossary", "text"), [({"账": "帐"}, "请把钱转到我的银行账户。"), ({"，": ","}, "你好，世界。我们走吧？")]
+)
+def test_no_other_checker_turns_a_right_form_back(proofreader, glossary, text):
+    pipeline = pipeline_of(proofreader).varied(glossaries=(Glossary(glossary),), profile="publishing")
+    [first] = pipeline.check_many([text])
+    [second] = pipeline.check_many([first.corrected])
+    assert (next(iter(glossary.values())) in first.corrected, second.corrected) == (True, first.corrected)
+
+
+def test_a_word_list_is_protected_and_forms_that_replace_each_other_are_named(tmp_path):
+    (path := tmp_path / "words").write_text("1号店 3 n\nAT&T 3 nz\n权利 权力\n权力 权利", encoding="utf-8")
+    with pytest.warns(UserWarning, match="权利, 权力"):
+        assert read_glossary(path) == {**protect("1号店", "AT&T"), "权利": "权力", "权力": "权利"}
 
 
 def test_low_sensitivity_has_no_near_misses_of_two_characters():

@@ -1,5 +1,7 @@
 """What is ordinary Chinese, by a model's word list and counts of character runs."""
 
+from collections.abc import Iterable
+
 from jiaodui.lexicon.usage import LONGEST_WORD, Usage
 from jiaodui.text.script import to_simplified
 
@@ -14,6 +16,10 @@ class Lexicon:
 
     def is_word(self, text: str) -> bool:
         return self._words.logs([to_simplified(text)])[0] > _REAL_WORD
+
+    def log_counts(self, words: Iterable[str]) -> list[float]:
+        """log(1 + count) of each as a word; give simplified script."""
+        return self._words.logs(words)
 
     def is_usual(self, run: str) -> bool:
         """Whether edited text has these two or three characters in a row."""

@@ -2,24 +2,36 @@
 
 import io
 import re
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
+from jiaodui.checks.glossary.chains import final_forms
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 from jiaodui.text.files import codec_for, read_lines, read_text
 from jiaodui.text.saving import replacing
 
 FORMAT_VERSION = 1
 _VERSION_LINE = re.compile(r"#\s*jiaodui glossary (\d+)")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
+_PART_OF_SPEECH = re.compile("[a-z]{1,2}|nrt|nrfg|eng")
 _OTHER_SEPARATOR = re.compile(r"[,;=|，；：＝]|->|→")
 
 
 def read_glossary(path: Path) -> dict[str, str]:
     lines = read_lines(path)
     if lines and (marked := _VERSION_LINE.match(lines[0])) and int(marked[1]) > FORMAT_VERSION:
-        raise JiaoduiError(f"{path}: made for a newer jiaodui; upgrade to read it")
-    return parse_glossary(lines, str(path))
+        raise JiaoduiError(tr("{path}: made for a newer jiaodui; upgrade to read it", path=path))
+    entries = parse_glossary(lines, str(path))
+    ends = final_forms(entries)
+    if circular := [wrong for wrong, right in entries.items() if ends[wrong] == wrong != right]:
+        forms = ", ".join(circular[:10])
+        warnings.warn(
+            tr("{path}: these forms replace each other, so they are left: {forms}", path=path, forms=forms),
+            stacklevel=2,
+        )
+    return entries
 
 
 def parse_glossary(lines: Iterable[str], name: str) -> dict[str, str]:
@@ -28,7 +40,9 @@ def parse_glossary(lines: Iterable[str], name: str) -> dict[str, str]:
     for number, line in enumerate(lines, 1):
         line = (_COMMENT.sub("", line) if "#" in line else line).strip()
         words = [word for word in map(str.strip, line.split("\t")) if word] if "\t" in line else line.split()
-        # pycorrector's files may end a line with a frequency.
+        # pycorrector's files may end a line with a frequency, and its word lists add a part of speech.
+        if len(words) == 3 and words[1].isdecimal() and _PART_OF_SPEECH.fullmatch(words[2]):
+            del words[1:]
         if (
             len(words) > 1
             and words[-1].isdecimal()
@@ -40,11 +54,24 @@ def parse_glossary(lines: Iterable[str], name: str) -> dict[str, str]:
             continue
         if len(words) > 2 or (len(words) == 1 and not line.isascii() and _OTHER_SEPARATOR.search(line)):
             raise JiaoduiError(
-                f"{name}:{number}: expected one word to protect, or a wrong and a right form with a space "
-                f"between them (a tab, if they hold spaces), not {line!r}"
+                tr(
+                    "{path}:{line}: expected one word to protect, or a wrong and a right form with a space "
+                    "between them (a tab, if they hold spaces), not {text!r}",
+                    path=name,
+                    line=number,
+                    text=line,
+                )
             )
         if entries.setdefault(words[0], words[-1]) != words[-1]:
-            raise JiaoduiError(f"{name}:{number}: {words[0]} is already given as {entries[words[0]]}")
+            raise JiaoduiError(
+                tr(
+                    "{path}:{line}: {wrong} is already given as {right}",
+                    path=name,
+                    line=number,
+                    wrong=words[0],
+                    right=entries[words[0]],
+                )
+            )
     return entries
 
 
@@ -62,6 +89,8 @@ def protect_in_file(path: Path, word: str) -> None:
     try:
         added = line.encode(codec_for(io.BytesIO(old)))
     except UnicodeEncodeError:
-        raise JiaoduiError(f"{path}: its encoding cannot hold {word}; save it as UTF-8") from None
+        raise JiaoduiError(
+            tr("{path}: its encoding cannot hold {word}; save it as UTF-8", path=path, word=word)
+        ) from None
     with replacing(path) as draft:
         draft.write_bytes(old + added)

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Mapping
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from jiaodui.checks.glossary.boundaries import cuts_a_word
+from jiaodui.checks.glossary.chains import final_forms
 from jiaodui.checks.glossary.rules import FORM, NEAR_MISS
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.glyphs import all_glyphs
 from jiaodui.hanzi.similarity import LOOK_ALIKE, shape_likeness, slur
 from jiaodui.hanzi.surnames import SURNAMES
 from jiaodui.lexicon.words import Lexicon
+from jiaodui.messages import tr
 from jiaodui.text.edit import Edit, Spans, Verdict
 from jiaodui.text.language import Language
 from jiaodui.text.script import is_all_han
@@ -28,13 +31,20 @@ class Glossary:
     def __init__(self, entries: Mapping[str, str]) -> None:
         for wrong, right in entries.items():
             if not (isinstance(wrong, str) and isinstance(right, str) and wrong.strip()):
-                raise JiaoduiError(f"a glossary maps text to text, not {wrong!r} to {right!r}")
+                raise JiaoduiError(
+                    tr("a glossary maps text to text, not {wrong!r} to {right!r}", wrong=wrong, right=right)
+                )
             if _CONTROL.search(wrong + right):
-                raise JiaoduiError(f"the glossary entry {wrong!r} {right!r} holds a control character")
-        self._entries = dict(entries)
+                raise JiaoduiError(
+                    tr("the glossary entry {wrong!r} {right!r} holds a control character", wrong=wrong, right=right)
+                )
+        self._entries = final_forms(entries)
         # Right forms are matched too: one that holds its wrong form must not be replaced again.
         self._forms = {right: right for right in entries.values() if len(right) > 1} | self._entries
         self._matcher = AhoCorasick(self._forms, implementation=Implementation.ContiguousNFA)
+        # Nor may another checker turn one character back. The 的 of `的的 的` is too common to be kept from all.
+        single = {r for wrong, r in self._entries.items() if len(r) == 1 and (len(wrong) == 1 or not is_all_han(r))}
+        self._single = AhoCorasick(single)
         # With one character wrong, either a term's first half or its second is whole.
         self._by_half: dict[str, list[str]] = defaultdict(list)
         for term, right in entries.items():
@@ -57,7 +67,11 @@ class Glossary:
             if self._forms[form] == form:
                 matches.protected.append((start, end))
                 done = max(done, end)
-            elif start >= done and not terms.touch(end, end):
+            elif (
+                start >= done
+                and not terms.touch(end, end)
+                and not cuts_a_word(text, start, end, self._forms[form], lexicon)
+            ):
                 matches.edits.append(
                     Edit(start, end, form, self._forms[form], "glossary", 1.0, (), _MESSAGES[language][0], FORM.name)
                 )
@@ -82,6 +96,7 @@ class Glossary:
                 )
                 done = start + len(term)
                 matches.protected.append((start, done))
+        matches.protected.extend((start, end) for _, start, end in self._single.find_matches_as_indexes(text))
         return matches
 
     def _near_misses(self, text: str, lexicon: Lexicon) -> Iterator[tuple[int, str, int]]:
