@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from toy import toy_pairs
 
 from jiaodui import Proofreader
 from jiaodui.batch import job
+from jiaodui.checks.glossary.matching import Glossary
 
 MODEL = ROOT / "tests/released/1/model"
 
@@ -71,6 +73,24 @@ def test_a_folder_of_text_and_parquet_is_mirrored(in_process, tmp_path):
     written = parquet.read_table(tmp_path / "out/deep/b.parquet")
     assert written.drop_columns("edits").to_pydict() == {"id": [1, 3], "text": ["健康", "好"]}
     assert (written.schema.types[0], written["edits"][0][0]["original"].as_py()) == (pyarrow.int8(), "建康")
+
+
+def test_a_row_that_is_not_utf8_or_cannot_be_checked_is_set_aside(in_process, tmp_path, monkeypatch):
+    def match(self, text, *others, **named):
+        return usual(self, text, *others, **named) if text != "坏" else 1 / 0
+
+    usual = Glossary.match
+    monkeypatch.setattr(Glossary, "match", match)
+    texts = pyarrow.array(["建康".encode(), b"a\xff", "坏".encode(), "好".encode()]).view(pyarrow.string())
+    parquet.write_table(pyarrow.table({"text": texts, "other": texts}), tmp_path / "a.parquet")
+    assert "2 set aside" in in_process("a.parquet", "out").err
+    assert parquet.read_table(tmp_path / "out/a.parquet")["text"].to_pylist() == ["健康", "好"]
+    assert [
+        (row["row"], row["reason"], row["record"]) for row in lines_of(tmp_path / "out/_jiaodui/set-aside.log")
+    ] == [
+        (2, "not valid utf-8", {"text": "a\udcff", "other": "a\udcff"}),
+        (3, "checking it failed (ZeroDivisionError: division by zero)", "坏"),
+    ]
 
 
 def test_a_rerun_checks_only_what_changed(in_process, tmp_path):
@@ -138,9 +158,22 @@ def write_corpus(folder, count):
     return json.loads(json.dumps(rows))
 
 
-def test_embedded_ray_equals_one_process(own_cache, tmp_path):
-    expected = write_corpus(tmp_path, 20)
-    errors = start_batch(tmp_path).communicate(timeout=300)[1]
+def listening_addresses(process):
+    found = set()
+    with suppress(psutil.Error):
+        for each in (process, *process.children(recursive=True)):
+            found |= {link.laddr.ip for link in each.net_connections("tcp") if link.status == psutil.CONN_LISTEN}
+    return found
+
+
+def test_embedded_ray_equals_one_process_and_listens_on_loopback_alone(own_cache, tmp_path):
+    expected, run, addresses = write_corpus(tmp_path, 20), start_batch(tmp_path), set()
+    watched, errors = psutil.Process(run.pid), None
+    while errors is None:
+        addresses |= listening_addresses(watched)
+        with suppress(subprocess.TimeoutExpired):
+            errors = run.communicate(timeout=1)[1]
+    assert {address.removeprefix("::ffff:") for address in addresses} - {"::1"} == {"127.0.0.1"}
     assert [line for line in errors.splitlines() if not line.startswith("[")] == [
         "jiaodui: 20 records in 1 shards, 0 already done",
         "jiaodui: wrote out.jsonl",

@@ -5,21 +5,27 @@ import logging
 import os
 import socket
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from typing import Any
+from unittest.mock import patch
 
 import ray
+from ray._private import ray_constants
 from ray.exceptions import RayError
 
+from jiaodui.batch.corpus import Edits
 from jiaodui.batch.shards import Shards
 from jiaodui.errors import JiaoduiError
-from jiaodui.proofreader import Proofreader
+from jiaodui.messages import tr
+from jiaodui.proofreader import Proofreader, pipeline_of
 from jiaodui.runtime.workers import usable_cores
 
 Batch = dict[str, Any]
 
 _CONNECT_SECONDS = 10
+_FAILURES_IN_A_ROW = 10
+"""So many are the fault of the worker, not of the records."""
 
 
 class Worker:
@@ -27,23 +33,47 @@ class Worker:
 
     def __init__(self, keywords: dict[str, Any]) -> None:
         os.environ["JIAODUI_THREADS"] = "1"
-        self._proofreader = Proofreader(**keywords)
+        self._pipeline = pipeline_of(Proofreader(**keywords)).varied(unseen=True)
 
     def __call__(self, batch: Batch) -> Batch:
-        shards = (self._proofreader.check_many(json.loads(texts)) for texts in batch["texts"])
-        edits = [json.dumps([[asdict(edit) for edit in report.edits] for report in reports]) for reports in shards]
-        return {"key": batch["key"], "edits": edits}
+        return {"key": batch["key"], "edits": [json.dumps(self._check(json.loads(texts))) for texts in batch["texts"]]}
+
+    def _check(self, texts: list[str]) -> list[Edits | str]:
+        """For each text its edits, or why checking it failed."""
+        results: list[Edits | str] = []
+        for text in texts:
+            try:
+                [report] = self._pipeline.check_many([text])
+                results.append([asdict(edit) for edit in report.edits])
+            except Exception as error:
+                results.append(f"{type(error).__name__}: {error}")
+                if len(results) >= _FAILURES_IN_A_ROW and all(
+                    isinstance(r, str) for r in results[-_FAILURES_IN_A_ROW:]
+                ):
+                    raise
+        return results
 
 
 def _require_listener(address: str) -> None:
     """Ray would try a wrong address for many minutes."""
     host, _, port = address.rpartition(":")
     if "://" in address or not port.isdecimal():
-        raise JiaoduiError("--address must be auto or the head's HOST:PORT; run this on a node of the cluster")
+        raise JiaoduiError(tr("--address must be auto or the head's HOST:PORT; run this on a node of the cluster"))
     try:
         socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
     except (OSError, OverflowError) as error:
-        raise JiaoduiError(f"no Ray cluster answers at {address} ({error})") from None
+        raise JiaoduiError(
+            tr("no Ray cluster answers at {address} ({reason})", address=address, reason=error)
+        ) from None
+
+
+@contextmanager
+def _on_loopback() -> Iterator[None]:
+    """Ray runs code for whoever reaches it, and unless told that it is no cluster it swaps 127.0.0.1 for the
+    machine's public address. This process has read the switch already; those that it starts have not."""
+    name = ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR
+    with patch.dict(os.environ, {name: "0"}), patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False):
+        yield
 
 
 @contextmanager
@@ -56,7 +86,9 @@ def _connected(address: str | None) -> Iterator[None]:
         yield
     except (RayError, ConnectionError) as error:
         cause = str(error).strip().splitlines()[-1]
-        raise JiaoduiError(f"Ray failed: {cause}\nWhat was finished is kept; run again to go on.") from None
+        raise JiaoduiError(
+            tr("Ray failed: {reason}\nWhat was finished is kept; run again to go on.", reason=cause)
+        ) from None
     finally:
         ray.shutdown()
 
@@ -65,7 +97,7 @@ def check_shards(
     shards: Shards, keys: Sequence[str], keywords: dict[str, Any], address: str | None
 ) -> Iterator[tuple[str, str]]:
     """Each key with its edits as JSON, as they are finished. Ray gives a dead worker's shard to another."""
-    with _connected(address):
+    with nullcontext() if address else _on_loopback(), _connected(address):
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = context.print_on_execution_start = False
         context.log_internal_stack_trace = False
@@ -73,7 +105,7 @@ def check_shards(
         resources, on_gpu = ray.cluster_resources(), keywords["device"] == "cuda"
         workers = max(1, min(len(keys), int(resources.get("CPU", 1))))
         if on_gpu and not resources.get("GPU"):
-            raise JiaoduiError("device is cuda, but Ray knows of no GPU")
+            raise JiaoduiError(tr("device is cuda, but Ray knows of no GPU"))
         results = (
             ray.data.from_items([{"key": key} for key in keys], override_num_blocks=len(keys))
             .map(

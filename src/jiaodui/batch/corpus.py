@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -13,6 +13,7 @@ from pyarrow import parquet
 from jiaodui.documents import limits
 from jiaodui.documents.jsonlines import string_values
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 from jiaodui.text.edit import Edit, splice
 from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
 
@@ -40,11 +41,30 @@ class Record(NamedTuple):
     """Why it is set aside."""
 
 
+Results = Callable[[Record], Edits | None]
+"""Is given each record that has no fault, in order. None sets it aside after all."""
+
+
+class _Undecoded(str):
+    """A Parquet value that is not the UTF-8 that it should be, with its stray bytes escaped."""
+
+
+def _values(column: pyarrow.Array) -> list[Any]:
+    try:
+        return list(column.to_pylist())
+    except UnicodeDecodeError as error:
+        if len(column) == 1:
+            return [_Undecoded(error.object.decode(errors="surrogateescape"))]
+        return [*_values(column[: len(column) // 2]), *_values(column[len(column) // 2 :])]
+
+
 def _record(number: int, stored: Any, value: object, column: str) -> Record:
     if not isinstance(value, str):
-        return Record(number, stored, fault=f"no text in the field {column}")
+        return Record(number, stored, fault=tr("no text in the field {name}", name=column))
     if len(value) > LONGEST_RECORD:
-        return Record(number, stored, fault=f"over the limit of {LONGEST_RECORD:,} characters")
+        return Record(number, stored, fault=tr("over the limit of {limit:,} characters", limit=LONGEST_RECORD))
+    if isinstance(value, _Undecoded):
+        return Record(number, stored, fault=tr("not valid {encoding}", encoding="utf-8"))
     return Record(number, stored, value)
 
 
@@ -63,8 +83,7 @@ class CorpusFile(Protocol):
 
     def records(self) -> Iterator[Record]: ...
 
-    def write(self, target: Path, results: Iterator[Edits]) -> None:
-        """`results` holds the edits of each record that has no fault."""
+    def write(self, target: Path, results: Results) -> None: ...
 
 
 class TextLines:
@@ -80,18 +99,17 @@ class TextLines:
             for number, line in enumerate(file, 1):
                 line = line.removesuffix("\n").removeprefix(BYTE_ORDER_MARK * (number == 1))
                 if _UNDECODED.search(line):
-                    yield Record(number, line, fault=f"not valid {self._codec}")
+                    yield Record(number, line, fault=tr("not valid {encoding}", encoding=self._codec))
                 else:
                     yield from self._parse(number, line)
 
     def _parse(self, number: int, line: str) -> Iterator[Record]:
         yield _record(number, line, line, self._columns.text)
 
-    def write(self, target: Path, results: Iterator[Edits]) -> None:
+    def write(self, target: Path, results: Results) -> None:
         with target.open("w", encoding="utf-8", newline="\n") as file:
             for record in self.records():
-                if not record.fault:
-                    edits = next(results)
+                if not record.fault and (edits := results(record)) is not None:
                     text = _corrected(record.text, edits)
                     file.write((text if target.suffix == ".txt" else self._line(record, text, edits)) + "\n")
 
@@ -114,9 +132,11 @@ class JsonLines(TextLines):
             parsed = json.loads(line, parse_int=str)
             span = self._span(line) if isinstance(parsed, dict) else None
         except json.JSONDecodeError as error:
-            yield Record(number, line, fault=f"not JSON: {error.msg} at column {error.colno}")
+            yield Record(
+                number, line, fault=tr("not JSON: {reason} at column {column}", reason=error.msg, column=error.colno)
+            )
         except (RecursionError, JiaoduiError):
-            yield Record(number, line, fault=f"nested deeper than the limit of {limits.NESTING} levels")
+            yield Record(number, line, fault=tr("nested deeper than the limit of {limit} levels", limit=limits.NESTING))
         else:
             if span and self._columns.edits in parsed:
                 raise _taken(self._columns)
@@ -138,9 +158,15 @@ class Parquet:
         try:
             self._schema = parquet.read_schema(path)
         except pyarrow.ArrowException as error:
-            raise JiaoduiError(f"not a Parquet file ({error})") from None
+            raise JiaoduiError(tr("not a Parquet file ({reason})", reason=error)) from None
         if columns.text not in self._schema.names:
-            raise JiaoduiError(f"no column {columns.text}; --field may name one of {', '.join(self._schema.names)}")
+            raise JiaoduiError(
+                tr(
+                    "no column {name}; --field may name one of {names}",
+                    name=columns.text,
+                    names=", ".join(self._schema.names),
+                )
+            )
         if columns.edits in self._schema.names:
             raise _taken(columns)
 
@@ -149,33 +175,35 @@ class Parquet:
         try:
             with parquet.ParquetFile(self._path) as file:
                 for batch in file.iter_batches(batch_size=10_000):
-                    records = [_record(number + n, None, v, column) for n, v in enumerate(batch[column].to_pylist(), 1)]
-                    rows = (
-                        r._replace(stored=batch.slice(i, 1).to_pylist()[0]) if r.fault else r
-                        for i, r in enumerate(records)
-                    )
+                    records = [_record(number + n, None, v, column) for n, v in enumerate(_values(batch[column]), 1)]
+                    rows = (r._replace(stored=_row(batch, i)) if r.fault else r for i, r in enumerate(records))
                     yield batch, [*rows]
                     number += len(batch)
         except (pyarrow.ArrowException, UnicodeDecodeError) as error:
-            raise JiaoduiError(f"damaged after row {number} ({error})") from None
+            raise JiaoduiError(tr("damaged after row {row} ({reason})", row=number, reason=error)) from None
 
     def records(self) -> Iterator[Record]:
         return (record for _, records in self._batches() for record in records)
 
-    def write(self, target: Path, results: Iterator[Edits]) -> None:
+    def write(self, target: Path, results: Results) -> None:
         schema = self._schema.append(pyarrow.field(self._columns.edits, _EDITS))
         place = schema.get_field_index(self._columns.text)
         with parquet.ParquetWriter(target, schema) as writer:
             for batch, records in self._batches():
-                good = [(record.text, next(results)) for record in records if not record.fault]
-                columns = batch.filter([not record.fault for record in records]).columns
+                found = [None if record.fault else results(record) for record in records]
+                good = [(r.text, edits) for r, edits in zip(records, found, strict=True) if edits is not None]
+                columns = batch.filter([edits is not None for edits in found]).columns
                 columns[place] = pyarrow.array([_corrected(*both) for both in good], schema.types[place])
                 edits = pyarrow.array([edits for _, edits in good], _EDITS)
                 writer.write_batch(pyarrow.record_batch([*columns, edits], schema=schema))
 
 
+def _row(batch: pyarrow.RecordBatch, index: int) -> dict[str, Any]:
+    return {name: _values(batch[name][index : index + 1])[0] for name in batch.schema.names}
+
+
 def _taken(columns: Columns) -> JiaoduiError:
-    return JiaoduiError(f"already has a field {columns.edits}; name another with --edits-field")
+    return JiaoduiError(tr("already has a field {name}; name another with --edits-field", name=columns.edits))
 
 
 FORMATS: dict[str, type[TextLines | Parquet]] = {

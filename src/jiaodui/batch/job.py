@@ -3,21 +3,23 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple
 
 from jiaodui.batch.cluster import check_shards
-from jiaodui.batch.corpus import FORMATS, Columns, CorpusFile, to_json
+from jiaodui.batch.corpus import FORMATS, Columns, CorpusFile, Edits, Record, to_json
 from jiaodui.batch.shards import Shards
 from jiaodui.checks.glossary.file import read_glossary
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 from jiaodui.proofreader import Proofreader, model_checks
 from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.runtime.folder import MANIFEST, SHIPPED, sha256_of
 from jiaodui.settings import Settings
 from jiaodui.text.language import language_of_locale
-from jiaodui.text.saving import replacing
+from jiaodui.text.saving import real_path, replacing
 
 WORK = "_jiaodui"
 SET_ASIDE = "set-aside.log"
@@ -44,9 +46,9 @@ def _identity(path: Path) -> tuple[int, int]:
 
 def _plan(source: Path, target: Path, columns: Columns, encoding: str | None) -> list[_File]:
     if not source.exists():
-        raise JiaoduiError(f"{source}: no such file or folder")
-    if target.resolve().is_relative_to(source.resolve()):
-        raise JiaoduiError("OUT must not be IN or lie inside it")
+        raise JiaoduiError(tr("{path}: no such file or folder", path=source))
+    if real_path(target).is_relative_to(source.resolve()):
+        raise JiaoduiError(tr("OUT must not be IN or lie inside it"))
     found = sorted(source.rglob("*")) if source.is_dir() else [source]
     root = source if source.is_dir() else source.parent
     inputs = {_identity(path) for path in found if path.is_file()}
@@ -59,12 +61,25 @@ def _plan(source: Path, target: Path, columns: Columns, encoding: str | None) ->
                 corpus = FORMATS[path.suffix.lower()](path, columns, encoding)
             output = target if target.suffix in FORMATS else target / name.with_suffix(corpus.suffixes[0])
             if output.suffix not in corpus.suffixes:
-                raise JiaoduiError(f"{path} can be written as {' or '.join(corpus.suffixes)}, not as {output.suffix}")
+                raise JiaoduiError(
+                    tr(
+                        "{path} can be written as {endings}, not as {ending}",
+                        path=path,
+                        endings=" / ".join(corpus.suffixes),
+                        ending=output.suffix,
+                    )
+                )
             if output in files or (output.exists() and _identity(output) in inputs):
-                raise JiaoduiError(f"{output} would be overwritten by the output for {path}; choose another OUT")
+                raise JiaoduiError(
+                    tr(
+                        "{output} would be overwritten by the output for {path}; choose another OUT",
+                        output=output,
+                        path=path,
+                    )
+                )
             files[output] = _File(path, corpus, output)
     if not files:
-        raise JiaoduiError(f"{source}: no file here ends in {', '.join(FORMATS)}")
+        raise JiaoduiError(tr("{path}: no file here ends in {endings}", path=source, endings=", ".join(FORMATS)))
     return [*files.values()]
 
 
@@ -82,18 +97,36 @@ def _keywords(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _good_texts(file: _File, set_aside: TextIO, counts: dict[str, int]) -> Iterator[str]:
-    first_fault, good = "", 0
-    for number, stored, text, fault in file.corpus.records():
-        counts["set aside" if fault else "records"] += 1
-        if fault:
-            first_fault = first_fault or fault
-            set_aside.write(to_json({"path": str(file.path), "row": number, "reason": fault, "record": stored}) + "\n")
-        else:
-            good += 1
-            yield text
-    if not good and first_fault:
-        raise JiaoduiError(f"no record can be read ({first_fault}); see --field and --encoding")
+class _Sorter:
+    """Parts the good records from those that are set aside."""
+
+    def __init__(self, log: Path) -> None:
+        self._log, self.good, self.set_aside = log, 0, 0
+        log.write_bytes(b"")
+
+    def good_texts(self, file: _File) -> Iterator[str]:
+        first_fault, before = "", self.good
+        for record in file.corpus.records():
+            if record.fault:
+                first_fault = first_fault or record.fault
+                self._set_aside(file, record, record.fault)
+            else:
+                self.good += 1
+                yield record.text
+        if self.good == before and first_fault:
+            raise JiaoduiError(tr("no record can be read ({reason}); see --field and --encoding", reason=first_fault))
+
+    def result(self, file: _File, results: Iterator[Edits | str], record: Record) -> Edits | None:
+        if isinstance(result := next(results), str):
+            self._set_aside(file, record, tr("checking it failed ({reason})", reason=result))
+            return None
+        return result
+
+    def _set_aside(self, file: _File, record: Record, reason: str) -> None:
+        self.set_aside += 1
+        stored = record.text if record.stored is None else record.stored
+        with self._log.open("a", encoding="utf-8") as log:
+            print(to_json({"path": str(file.path), "row": record.number, "reason": reason, "record": stored}), file=log)
 
 
 def run_batch(source: Path, target: Path, columns: Columns, settings: Settings, address: str | None) -> None:
@@ -106,15 +139,22 @@ def run_batch(source: Path, target: Path, columns: Columns, settings: Settings, 
     work.mkdir(parents=True, exist_ok=True)
     shards = Shards(work / "shards", json.dumps([version("jiaodui"), keywords | {"model": models}], sort_keys=True))
 
-    keys, counts = [], {"records": 0, "set aside": 0}
-    with (work / SET_ASIDE).open("w", encoding="utf-8") as set_aside:
-        for file in files:
-            with _about(file.path):
-                keys.append(shards.stage(_good_texts(file, set_aside, counts)))
+    keys, sorter = [], _Sorter(work / SET_ASIDE)
+    for file in files:
+        with _about(file.path):
+            keys.append(shards.stage(sorter.good_texts(file)))
     distinct = dict.fromkeys(key for own in keys for key in own)
     waiting = [key for key in distinct if not shards.is_done(key)]
-    say(f"{counts['records']} records in {len(distinct)} shards, {len(distinct) - len(waiting)} already done")
-    with ProgressBar("shards", len(waiting), logged=True) as bar:
+    done = len(distinct) - len(waiting)
+    say(
+        tr(
+            "{records} records in {shards} shards, {done} already done",
+            records=sorter.good,
+            shards=len(distinct),
+            done=done,
+        )
+    )
+    with ProgressBar(tr("shards"), len(waiting), logged=True) as bar:
         for key, edits in check_shards(shards, waiting, keywords, address) if waiting else ():
             shards.finish(key, edits)
             bar.advance(1)
@@ -124,6 +164,9 @@ def run_batch(source: Path, target: Path, columns: Columns, settings: Settings, 
         file.target.parent.mkdir(parents=True, exist_ok=True)
         with _about(file.path), replacing(file.target) as draft:
             if shards.stage(record.text for record in file.corpus.records() if not record.fault) != own:
-                raise JiaoduiError("changed while it was being checked; run again")
-            file.corpus.write(draft, shards.edits(own))
-    say(f"wrote {target}" + (f"; {counts['set aside']} set aside in {work / SET_ASIDE}" if counts["set aside"] else ""))
+                raise JiaoduiError(tr("changed while it was being checked; run again"))
+            file.corpus.write(draft, partial(sorter.result, file, shards.edits(own)))
+    if sorter.set_aside:
+        say(tr("wrote {path}; {count} set aside in {log}", path=target, count=sorter.set_aside, log=work / SET_ASIDE))
+    else:
+        say(tr("wrote {path}", path=target))

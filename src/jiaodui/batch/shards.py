@@ -8,7 +8,7 @@ from pathlib import Path
 from jiaodui.batch.corpus import Edits
 from jiaodui.text.saving import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHARD_CHARACTERS = 10_000
 _RECORD_COST = 10
 
@@ -50,7 +50,8 @@ class Shards:
         for path in self._folder.glob("*/*.texts.json"):
             path.unlink()
 
-    def edits(self, keys: Iterable[str]) -> Iterator[Edits]:
+    def edits(self, keys: Iterable[str]) -> Iterator[Edits | str]:
+        """For each text its edits, or why checking it failed."""
         for key in keys:
             yield from json.loads(self._path(key, "edits").read_bytes())
 

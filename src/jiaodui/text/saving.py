@@ -2,11 +2,16 @@
 
 import errno
 import os
+import secrets
 import shutil
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from jiaodui.errors import describe
+from jiaodui.messages import tr
+
+_ON_WINDOWS = os.name == "nt"
 
 
 def real_path(path: Path) -> Path:
@@ -17,43 +22,73 @@ def real_path(path: Path) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a draft to write, which then takes the place of `path` in one step or not at all."""
+def replacing(path: Path, last_check: Callable[[], object] = object) -> Iterator[Path]:
+    """Yields a draft to write, which then takes the place of `path`, with its owner and permissions.
+
+    `last_check` is called at the last moment, and may raise to leave the old file as it is.
+    """
     target = real_path(path)
     if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".jiaodui-") as scratch:
-        draft = Path(scratch, target.name)
+        raise PermissionError(errno.EACCES, tr("the file is read-only"), str(path))
+    scratch = target.with_name(f".jiaodui-{secrets.token_hex(6)}")
+    try:
+        # On Windows a private folder would hand its owner-only permissions on to the finished file.
+        scratch.mkdir(0o777 if _ON_WINDOWS else 0o700)
+        draft = scratch / target.name
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        if not target.exists():
+        if not target.exists() or _made_like(target, draft):
+            last_check()
             draft.replace(target)
-        elif (old := target.stat()).st_nlink > 1:
-            _overwrite(target, draft.read_bytes())
         else:
-            if hasattr(os, "chown"):
-                with suppress(PermissionError):
-                    os.chown(draft, old.st_uid, old.st_gid)
-            shutil.copystat(target, draft)
-            draft.touch()
-            draft.replace(target)
+            content = draft.read_bytes()
+            last_check()
+            _overwrite(target, content, draft)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _overwrite(target: Path, content: bytes) -> None:
-    """For a file with hard links, which a rename would part from it."""
+def _made_like(target: Path, draft: Path) -> bool:
+    """False where a rename would lose something: hard links, another user's ownership, Windows' permissions."""
+    old = target.stat()
+    if _ON_WINDOWS or old.st_nlink > 1:
+        return False
+    with suppress(OSError):
+        os.chown(draft, old.st_uid, old.st_gid)
+    new = draft.stat()
+    if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+        return False
+    shutil.copystat(target, draft)
+    draft.touch()
+    return True
+
+
+def _overwrite(target: Path, content: bytes, draft: Path) -> None:
     with target.open("rb+", buffering=0) as file:
         old_size = file.seek(0, os.SEEK_END)
         try:
             # Growing first meets a full disk while the old bytes are still whole.
             _write_all(file.fileno(), content[old_size:])
-        except OSError:
+        except BaseException:
             file.truncate(old_size)
             raise
-        file.seek(0)
-        _write_all(file.fileno(), content[:old_size])
-        file.truncate(len(content))
-        os.fsync(file.fileno())
+
+        def finish() -> None:
+            file.seek(0)
+            _write_all(file.fileno(), content[:old_size])
+            file.truncate(len(content))
+            os.fsync(file.fileno())
+
+        try:
+            finish()
+        except KeyboardInterrupt:
+            finish()
+            raise
+        except OSError as error:
+            kept = draft.replace(target.with_name(f"{target.stem}{draft.parent.name}{target.suffix}"))
+            reason = tr("{reason}; the corrected file is kept as {path}", reason=describe(error), path=kept)
+            raise OSError(None, reason, str(target)) from None
 
 
 def _write_all(descriptor: int, content: bytes) -> None:
