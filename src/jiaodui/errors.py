@@ -1,6 +1,7 @@
 """The one exception that callers need to know, and words for the failures of libraries and of the system."""
 
 import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -47,7 +48,9 @@ def describe(error: BaseException) -> str:
         errno.EIO: tr("Input/output error"),
         errno.EADDRINUSE: tr("Address already in use"),
     }
-    return (spoken() == "zh" and reasons.get(error.errno or 0)) or error.strerror or str(error)
+    if spoken() == "zh" and error.errno in reasons and (os.name == "nt" or error.strerror == os.strerror(error.errno)):
+        return reasons[error.errno]
+    return error.strerror or str(error)
 
 
 def _problem(found: "ErrorDetails") -> str:

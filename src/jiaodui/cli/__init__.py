@@ -3,15 +3,38 @@
 import gc
 import io
 import os
+import signal
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
-from jiaodui.cli.commands import app
 from jiaodui.errors import JiaoduiError, describe
-from jiaodui.messages import speaking
+from jiaodui.messages import speaking, spoken, tr
 
 FAILURE = 2
+INTERRUPTED = 130
+_WRITE_FILES = ("check", "fix", "batch")
+"""The other commands have nothing to tidy, or stop in their own way."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    stops = ("SIGINT", "SIGTERM", "SIGHUP") if any(word in _WRITE_FILES for word in arguments[:1]) else ()
+    with speaking(_named_language(arguments)), _tidily_stopped_by(stops):
+        try:
+            _run()
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # The reader has left, as `head` does; Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(FAILURE)
+        except (JiaoduiError, OSError) as error:
+            name = getattr(error, "filename", None)
+            print(f"jiaodui: {f'{name}: ' if name else ''}{describe(error)}", file=sys.stderr)
+            sys.exit(FAILURE)
 
 
 def _named_language(arguments: list[str]) -> str:
@@ -20,9 +43,30 @@ def _named_language(arguments: list[str]) -> str:
     return next((value for flag, value in pairwise(words) if flag == "--language"), "auto")
 
 
-def main() -> None:
-    with speaking(_named_language(sys.argv[1:])):
-        _run()
+@contextmanager
+def _tidily_stopped_by(names: tuple[str, ...]) -> Iterator[None]:
+    """Each signal unwinds the work as Ctrl+C does, so that no draft is left. The status is 128 plus its number."""
+    caught: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        caught.append(number)
+        if len(caught) == 1:
+            raise KeyboardInterrupt
+        # Asked twice, it does not wait.
+        os._exit(128 + number)
+
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    # A signal that the caller ignores, as nohup does, stays ignored.
+    before = {n: signal.signal(n, stop) for n in numbers if signal.getsignal(n) not in (signal.SIG_IGN, None)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        # Whatever is on its way out: a library that is interrupted as it loads raises an error of its own.
+        if caught:
+            print("jiaodui:", tr("interrupted"), file=sys.stderr)
+            sys.exit(128 + caught[0])
 
 
 def _run() -> None:
@@ -31,13 +75,18 @@ def _run() -> None:
     # Loading makes a million objects that all stay, and the collector would walk them again and again.
     gc.set_threshold(200_000)
     warnings.formatwarning = lambda message, *_, **__: f"jiaodui: {message}\n"
+    from jiaodui.cli.commands import app
+    from jiaodui.cli.usage import run_with_our_complaints
+
+    output = sys.stdout
     try:
+        if spoken() == "zh":
+            run_with_our_complaints(app)
         app(prog_name="jiaodui")
-    except BrokenPipeError:
-        # The reader has left, as `head` does; Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(FAILURE)
-    except (JiaoduiError, OSError) as error:
-        name = getattr(error, "filename", None)
-        print(f"jiaodui: {f'{name}: ' if name else ''}{describe(error)}", file=sys.stderr)
-        sys.exit(FAILURE)
+    except SystemExit as stopped:
+        # Typer ends a broken pipe with status 1, which here means findings.
+        if isinstance(stopped.__context__, BrokenPipeError):
+            raise stopped.__context__ from None
+        if output:
+            output.flush()
+        raise

@@ -2,20 +2,22 @@
 
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from jiaodui.cli.files import STANDARD, FileRun
 from jiaodui.cli.review import Review
 from jiaodui.documents.document import Document, Finding
-from jiaodui.documents.formats import FORMATS, extension_of
-from jiaodui.errors import JiaoduiError
+from jiaodui.documents.formats import COPY_ONLY, FORMATS, extension_of
+from jiaodui.errors import JiaoduiError, describe
+from jiaodui.messages import tr
 from jiaodui.reports.diff import unified_diff
 from jiaodui.reports.progress import say
 from jiaodui.reports.terminal import printable, summary
-from jiaodui.text.saving import replacing
+from jiaodui.text.saving import real_path, replacing
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,23 @@ class Fixing:
 
     def require_sense(self, paths: Sequence[Path]) -> None:
         if self.output and (len(paths) > 1 or paths[0].is_dir()):
-            raise JiaoduiError("--output takes one input file")
+            raise JiaoduiError(tr("--output takes one input file"))
         if self.output and len({FORMATS.get(extension_of(p)) for p in (paths[0], self.output)} - {None}) > 1:
-            raise JiaoduiError(f"fix keeps a file's format, so {self.output} should end in {paths[0].suffix}")
+            raise JiaoduiError(
+                tr(
+                    "fix keeps a file's format, so {path} should end in {ending}",
+                    path=self.output,
+                    ending=paths[0].suffix,
+                )
+            )
         if self.output and self.diff:
-            raise JiaoduiError("--diff writes no file, so it does not go with --output")
+            raise JiaoduiError(tr("--diff writes no file, so it does not go with --output"))
         if self.interactive and STANDARD in paths:
-            raise JiaoduiError("--interactive reads your answers from standard input, so give it files")
+            raise JiaoduiError(tr("--interactive reads your answers from standard input, so give it files"))
+
+    def require_copy(self, path: Path) -> None:
+        if not self.output or real_path(self.output) == real_path(path):
+            raise JiaoduiError(tr("a PDF cannot be corrected; add -o FILE for a copy with highlights and comments"))
 
 
 def run_fix(run: FileRun, fixing: Fixing) -> int:
@@ -47,47 +59,82 @@ def run_fix(run: FileRun, fixing: Fixing) -> int:
     return 2 if run.failed else 0
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    return (path.stat().st_mtime_ns, path.stat().st_size) if path != STANDARD and path.is_file() else None
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    if path == STANDARD or not path.is_file():
+        return None
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _is_pdf(path: Path) -> bool:
+    """By its content too, since `--type` can give any name to it."""
+    if path == STANDARD or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return extension_of(path) in COPY_ONLY or file.read(5) == b"%PDF-"
 
 
 def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -> None:
     stamp = _stamp(path)
-    with run.opened(path) as document:
-        tracked = document.tracks_changes and not fixing.accept
-        findings = []
-        reviewed = tracked or fixing.diff or fixing.interactive
-        for finding in run.findings(path, document, reviewed=reviewed, unseen=not reviewed):
-            if finding.writable:
-                findings.append(finding)
-            else:
-                place = f"{path}:{finding.place.line}:{finding.place.column}"
-                say(printable(f"{place}: left for you, as it cannot be written here safely: {summary(finding)}"))
-        if review:
-            findings = review.choose(str(path), findings)
+
+    def require_unchanged() -> None:
         if _stamp(path) != stamp:
-            raise JiaoduiError("changed while it was being checked, so nothing was written; run again")
-        target = fixing.output or (path if stamp else STANDARD)
+            raise JiaoduiError(tr("changed while it was being checked, so nothing was written; run again"))
+
+    with run.opened(path) as document:
+        if copy_only := _is_pdf(path):
+            fixing.require_copy(path)
+        tracked = document.tracks_changes and (copy_only or not fixing.accept)
+        reviewed = tracked or fixing.diff or fixing.interactive
+        found = list(run.findings(path, document, reviewed=reviewed, unseen=not reviewed))
+        changes = [finding for finding in found if finding.writable]
+        # Where changes are tracked, what cannot be a change is a comment.
+        comments = [finding for finding in found if not finding.writable and tracked and not fixing.diff]
+        if not comments:
+            _tell_what_is_left(path, found)
+        if review:
+            changes = review.choose(str(path), changes)
+        require_unchanged()
+        target, findings = fixing.output or (path if stamp else STANDARD), changes + comments
         if fixing.diff:
             _show_diff(run, path, document, findings)
         elif target == STANDARD:
             document.write(sys.stdout.buffer, findings, tracked=tracked)
         elif findings or target != path:
-            _save(target, document, findings, tracked=tracked)
-            say(printable(f"{target}: {len(findings)} {'tracked' if tracked else 'fixed'}"))
+            _save(target, lambda file: document.write(file, findings, tracked=tracked), require_unchanged)
+            say(printable(f"{target}: {_outcome(len(changes), len(comments), tracked=tracked)}"))
 
 
-def _save(target: Path, document: Document, findings: list[Finding], *, tracked: bool) -> None:
+def _tell_what_is_left(path: Path, findings: list[Finding]) -> None:
+    for finding in findings:
+        if finding.is_note:
+            left = tr("left for you, as it has no one correction: {finding}", finding=summary(finding))
+        elif not finding.writable:
+            left = tr("left for you, as it cannot be written here safely: {finding}", finding=summary(finding))
+        else:
+            continue
+        say(printable(f"{path}:{finding.place.line}:{finding.place.column}: {left}"))
+
+
+def _outcome(changes: int, comments: int, *, tracked: bool) -> str:
+    if comments:
+        return tr("{count} tracked, {comments} left for you in comments", count=changes, comments=comments)
+    return tr("{count} tracked", count=changes) if tracked else tr("{count} fixed", count=changes)
+
+
+def _save(target: Path, write: Callable[[BinaryIO], None], last_check: Callable[[], None]) -> None:
     try:
         # A device or a pipe, such as /dev/stdout, is written to and must not be renamed over.
         is_stream = target.exists() and (not target.is_file() or str(target.parent) in ("/dev", "/dev/fd"))
         with (
-            nullcontext(target) if is_stream else replacing(target) as draft,
+            nullcontext(target) if is_stream else replacing(target, last_check) as draft,
             draft.open("ab" if is_stream else "wb") as file,
         ):
-            document.write(file, findings, tracked=tracked)
+            write(file)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise JiaoduiError(f"could not write {target}: {error.strerror or error}") from None
+        raise JiaoduiError(tr("could not write {path}: {reason}", path=target, reason=describe(error))) from None
 
 
 def _show_diff(run: FileRun, path: Path, document: Document, findings: list[Finding]) -> None:

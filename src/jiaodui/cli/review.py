@@ -1,13 +1,13 @@
 """Asks about each finding, for `fix --interactive`."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from rich.console import Console
 
 from jiaodui.documents.document import Finding
+from jiaodui.messages import tr
 from jiaodui.reports.terminal import printable, show
-
-_ANSWERS = "[y]es, [n]o, [a]ll the rest of this file, [q]uit and keep my answers"
 
 
 class Review:
@@ -33,9 +33,13 @@ class Review:
 
     def _ask(self, others: dict[str, Finding]) -> str:
         prompt = "".join(f"[{number}] {printable(other.edit.replacement)}, " for number, other in others.items())
+        question = tr(
+            "Change it? {others}[y]es, [n]o, [a]ll the rest of this file, [q]uit and keep my answers: ", others=prompt
+        )
         while True:
             try:
-                answer = self._console.input(f"Change it? {prompt}{_ANSWERS}: ", markup=False).strip().lower()
+                # A Chinese keyboard may give full-width letters.
+                answer = unicodedata.normalize("NFKC", self._console.input(question, markup=False)).strip().lower()
             except EOFError:
                 return "q"
             if answer in (*others, "y", "yes", "n", "no", "a", "all", "q", "quit"):

@@ -88,6 +88,7 @@ class Part:
     def __init__(self, prose: Prose, locate: Callable[[list[Change]], Place | None], share: float = 1.0) -> None:
         """`locate` gives None where checking is switched off; `share` is this part's of the whole."""
         self.text, self.share = prose.text(), share
+        self.headings = frozenset(start for start, is_heading in prose.outline.headings if is_heading)
         self._prose, self._locate = prose, locate
 
     def finding(self, edit: Edit) -> Finding | None:

@@ -7,6 +7,7 @@ from functools import partial
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.fields import Fields
 from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch, in_stretches
 from jiaodui.errors import JiaoduiError
@@ -44,7 +45,7 @@ def _add_record(line: str, strings: Sequence[tuple[str, int, int]], prose: Prose
 
 
 def _records(lines: Iterator[str], fields: Sequence[str]) -> Iterator[tuple[str, Callable[[Prose, int], None]]]:
-    unseen, any_record = {*fields}, False
+    picked, any_record = Fields(fields), False
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
@@ -61,15 +62,9 @@ def _records(lines: Iterator[str], fields: Sequence[str]) -> Iterator[tuple[str,
             ) from None
         except RecursionError:
             limits.require_depth(limits.NESTING + 1)
-        strings = []
-        for path, start, end in string_values(line):
-            matched = {field for field in fields if f"{path}.".startswith(f"{field}.")}
-            unseen -= matched
-            if matched or not fields:
-                strings.append((path, start, end))
-        yield line, partial(_add_record, line, strings)
-    if unseen and any_record:
-        raise JiaoduiError(tr("no record has text in the field {names}", names=", ".join(sorted(unseen))))
+        yield line, partial(_add_record, line, [string for string in string_values(line) if picked.picks(string[0])])
+    if any_record:
+        picked.require_all()
 
 
 def read_json_lines(lines: Iterator[str], options: ReadOptions) -> Iterator[Stretch]:

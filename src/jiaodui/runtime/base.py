@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 from jiaodui.runtime.folder import BaseWeights, sha256_of
 
 BASE_WEIGHTS = "model.safetensors"
@@ -14,21 +15,32 @@ def fetch(name: str, filename: str, revision: str | None = None, *, afresh: bool
     """One file of the base model `name`, which is a folder or a Hugging Face repository."""
     if Path(name).is_dir():
         if not Path(name, filename).is_file():
-            raise JiaoduiError(f"{name}: this base model folder has no {filename}")
+            raise JiaoduiError(tr("{folder}: this base model folder has no {file}", folder=name, file=filename))
         return Path(name, filename)
 
-    from huggingface_hub import hf_hub_download  # Slow to import, and only a first run needs it.
+    from huggingface_hub import constants, hf_hub_download  # Slow to import, and only a first run needs it.
 
+    xet_was_off = constants.HF_HUB_DISABLE_XET
+    # Xet fetches from Hugging Face's own servers, whatever mirror is named.
+    constants.HF_HUB_DISABLE_XET = xet_was_off or bool(os.environ.get("HF_ENDPOINT"))
     try:
         return Path(hf_hub_download(name, filename, revision=revision, force_download=afresh))
     except Exception as error:  # The hub's HTTP client has its own, changing, family of errors.
         cause = str(error).strip().partition("\n")[0]
         raise JiaoduiError(
-            f"could not download {filename} of {name} ({cause})\n"
-            "Check your connection and run again; or set HF_ENDPOINT to a Hugging Face mirror; or download\n"
-            f"https://huggingface.co/{name}/resolve/{revision or 'main'}/{filename}\n"
-            "into a folder and set JIAODUI_BASE_MODEL to that folder."
+            tr(
+                "could not download {file} of {name} ({reason})\n"
+                "Check your connection and run again; or set HF_ENDPOINT to a Hugging Face mirror; or download\n"
+                "https://huggingface.co/{name}/resolve/{revision}/{file}\n"
+                "into a folder and set JIAODUI_BASE_MODEL to that folder.",
+                file=filename,
+                name=name,
+                reason=cause,
+                revision=revision or "main",
+            )
         ) from error
+    finally:
+        constants.HF_HUB_DISABLE_XET = xet_was_off
 
 
 def base_location(name: str) -> str:
@@ -37,19 +49,30 @@ def base_location(name: str) -> str:
         return name
     own = os.environ.get("JIAODUI_BASE_MODEL")
     if own and not Path(own).is_dir():
-        raise JiaoduiError(f"JIAODUI_BASE_MODEL is {own}, which is not a folder; it should hold {BASE_WEIGHTS}")
+        raise JiaoduiError(
+            tr(
+                "JIAODUI_BASE_MODEL is {value}, which is not a folder; it should hold {file}",
+                value=own,
+                file=BASE_WEIGHTS,
+            )
+        )
     return own or name
 
 
 def verified_weights(base: BaseWeights) -> Path:
     location = base_location(base.name)
-    print(f"jiaodui: getting the base model from {location}", file=sys.stderr)
+    print("jiaodui:", tr("getting the base model from {location}", location=location), file=sys.stderr)
     path = fetch(location, BASE_WEIGHTS, base.revision)
     if sha256_of(path) == base.sha256:
         return path
     path = fetch(location, BASE_WEIGHTS, base.revision, afresh=True)
     if sha256_of(path) != base.sha256:
         raise JiaoduiError(
-            f"{path} is damaged or is not {base.name}: its SHA-256 should be {base.sha256}. Download it again."
+            tr(
+                "{path} is damaged or is not {name}: its SHA-256 should be {digest}. Download it again.",
+                path=path,
+                name=base.name,
+                digest=base.sha256,
+            )
         )
     return path

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, describe
+from jiaodui.messages import tr
 from jiaodui.runtime.folder import GRAPH, ModelFolder, sha256_of
 
 if TYPE_CHECKING:
@@ -30,8 +31,12 @@ def built_parts(folder: ModelFolder, precision: "Precision" = "int8") -> list[Pa
         return _sound_parts(folder, entry) or _build_once(folder, entry, precision)
     except OSError as error:
         raise JiaoduiError(
-            f"could not build the model in {entry.parent} ({error.strerror or error}); "
-            "set JIAODUI_CACHE to a writable folder with 1 GB free"
+            tr(
+                "could not build the model in {folder} ({reason}); "
+                "set JIAODUI_CACHE to a writable folder with 1 GB free",
+                folder=entry.parent,
+                reason=describe(error),
+            )
         ) from error
 
 
@@ -52,7 +57,7 @@ def _build_once(folder: ModelFolder, entry: Path, precision: "Precision") -> lis
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        print("jiaodui: waiting for another process to build the model", file=sys.stderr)
+        print("jiaodui:", tr("waiting for another process to build the model"), file=sys.stderr)
         lock.acquire()
     try:
         return _sound_parts(folder, entry) or list(_write_parts(folder, entry, precision))
@@ -68,7 +73,8 @@ def _write_parts(folder: ModelFolder, entry: Path, precision: "Precision") -> It
     shutil.rmtree(entry, ignore_errors=True)
     entry.mkdir()
     weights, graph, draft = inference_weights(folder), (folder.path / GRAPH).read_bytes(), entry / "draft"
-    print(f"jiaodui: building the {precision} model in {entry} (first run only)", file=sys.stderr)
+    notice = tr("building the {precision} model in {folder} (first run only)", precision=precision, folder=entry)
+    print("jiaodui:", notice, file=sys.stderr)
     for number, part in enumerate(runnable_parts(graph, weights, folder.manifest.shape.num_attention_heads, precision)):
         draft.write_bytes(part)
         yield draft.replace(entry / f"{number}-{sha256_of(draft)}.onnx")

@@ -1,11 +1,14 @@
 """Opens ONNX Runtime sessions on the CPU or on a GPU."""
 
+import io
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Literal
 
 import onnxruntime
 
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 Device = Literal["cpu", "cuda"]
 
@@ -20,7 +23,8 @@ def open_session(model: Path | bytes, device: Device = "cpu") -> onnxruntime.Inf
     # Plans are kept for each length of input, and would grow with the variety of a text.
     options.enable_mem_pattern = False
     providers = [_CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
-    return onnxruntime.InferenceSession(model, options, providers=providers)
+    # Its own fallback to the CPU prints a banner on standard output, where the user's text may be going.
+    return onnxruntime.InferenceSession(model, options, providers=providers, enable_fallback=False)
 
 
 def choose_device(asked: str) -> Device:
@@ -29,7 +33,10 @@ def choose_device(asked: str) -> Device:
         return "cuda"
     if asked == "cuda":
         raise JiaoduiError(
-            "device cuda needs an NVIDIA GPU, CUDA and cuDNN, and the package onnxruntime-gpu in place of onnxruntime"
+            tr(
+                "device cuda needs an NVIDIA GPU, CUDA and cuDNN, and the package onnxruntime-gpu "
+                "in place of onnxruntime"
+            )
         )
     return "cpu"
 
@@ -41,4 +48,9 @@ def _cuda_works() -> bool:
     from onnx.parser import parse_model
 
     probe = parse_model('<ir_version: 9, opset_import: ["" : 20]> probe (float[1] x) => (float[1] y) {y = Relu(x)}')
-    return _CUDA in open_session(probe.SerializeToString(), "cuda").get_providers()
+    try:
+        # Older releases ignore `enable_fallback`.
+        with redirect_stdout(io.StringIO()):
+            return _CUDA in open_session(probe.SerializeToString(), "cuda").get_providers()
+    except Exception:  # ONNX Runtime's errors have no base class of their own.
+        return False

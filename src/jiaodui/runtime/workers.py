@@ -4,12 +4,14 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
 from typing import TypeVar
 
 from loky import cpu_count
 
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,7 +24,7 @@ def usable_cores() -> int:
     """Within the process's affinity, a container's CPU quota, and JIAODUI_THREADS."""
     threads = os.environ.get("JIAODUI_THREADS")
     if threads and not (threads.isdecimal() and int(threads)):
-        raise JiaoduiError(f"JIAODUI_THREADS must be a whole number above 0, not {threads!r}")
+        raise JiaoduiError(tr("JIAODUI_THREADS must be a whole number above 0, not {value!r}", value=threads))
     return int(threads or cpu_count())
 
 
@@ -38,7 +40,7 @@ def map_in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Itera
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(pool.submit(copy_context().run, work, item))
             while pending and (len(pending) >= ahead or pending[0].done()):
                 yield pending.popleft().result()
         while pending:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import NamedTuple
 
 from jiaodui.documents.office.package import Element, Package
@@ -11,8 +11,8 @@ from jiaodui.documents.prose import Change
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 
-Runs = tuple[tuple[str, str], ...]
-"""A string: the text and the formatting of each of its runs."""
+Runs = str | tuple[tuple[str, str], ...]
+"""A string: the text and the formatting of each of its runs or, as most are and far smaller, its plain text."""
 
 _ADDRESS = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
 _LAST_ROW, _LAST_COLUMN = 1 << 24, 1 << 16
@@ -41,11 +41,16 @@ def _letters(column: int) -> str:
     return (_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 
 
+@cache
+def _column(letters: str) -> int:
+    return reduce(lambda total, letter: total * 26 + ord(letter) - 64, letters, 0) - 1
+
+
 def _position(address: str) -> tuple[int, int]:
     found = _ADDRESS.fullmatch(address)
     if not found or not int(found[2]):
         raise JiaoduiError(tr("damaged: {address!r} is not a cell's address", address=address))
-    return int(found[2]) - 1, reduce(lambda total, letter: total * 26 + ord(letter) - 64, found[1], 0) - 1
+    return int(found[2]) - 1, _column(found[1])
 
 
 class Walk:
@@ -54,9 +59,12 @@ class Walk:
     def __init__(self) -> None:
         self.row = -1
 
-    def text_cells(self, row: Element) -> Iterator[tuple[int, Element]]:
+    def enter(self, row: Element) -> Iterator[tuple[int, Element]]:
         """The column of each cell that holds text, with its `is`, or the `v` that numbers a shared string."""
         self.row = _position(f"A{number}")[0] if (number := row.get("r")) else self.row + 1
+        return self._text_cells(row)
+
+    def _text_cells(self, row: Element) -> Iterator[tuple[int, Element]]:
         column, space = -1, str(row.tag).removesuffix("row")
         for cell in row.iterchildren(f"{space}c"):
             column = _position(address)[1] if (address := cell.get("r")) else column + 1
@@ -78,11 +86,16 @@ def _texts(string: Element) -> list[Element]:
 
 
 def runs_of(string: Element) -> Runs:
-    return tuple((text.text or "", formatting_of(text)) for text in _texts(string))
+    runs = tuple((text.text or "", formatting_of(text)) for text in _texts(string))
+    return runs[0][0] if len(runs) == 1 else runs
+
+
+def each_run(runs: Runs) -> tuple[tuple[str, str], ...]:
+    return ((runs, ""),) if isinstance(runs, str) else runs
 
 
 def text_of(runs: Runs) -> str:
-    return "".join(text for text, _ in runs)
+    return runs if isinstance(runs, str) else "".join(text for text, _ in runs)
 
 
 def table_labels(package: Package, sheet: str) -> list[tuple[range, range]]:

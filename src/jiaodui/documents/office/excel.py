@@ -10,7 +10,17 @@ from typing import BinaryIO, NamedTuple
 
 from jiaodui.documents.columns import HEADER_WITHIN_ROWS, no_such_columns, pick_columns
 from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt
-from jiaodui.documents.office.cells import Cell, Runs, Walk, correct, is_shared, runs_of, table_labels, text_of
+from jiaodui.documents.office.cells import (
+    Cell,
+    Runs,
+    Walk,
+    correct,
+    each_run,
+    is_shared,
+    runs_of,
+    table_labels,
+    text_of,
+)
 from jiaodui.documents.office.package import RELATIONS, Element, Package
 from jiaodui.documents.prose import Change, Prose
 from jiaodui.documents.textfile import STRETCH_CHARACTERS
@@ -22,6 +32,8 @@ _LONGEST_REPEATED_IN_DIFF = 200
 
 _Changes = dict[int, list[Change]]
 """Of one string, by the number of their run."""
+_SheetChanges = dict[int, dict[int, _Changes]]
+"""By row and column."""
 
 
 class _Sheet(NamedTuple):
@@ -45,7 +57,7 @@ class _Strings(Part):
     def __init__(self, strings: dict[Runs, "array[int]"], sheets: Sequence[_Sheet], share: float) -> None:
         prose = Prose(may_empty=True)
         for string, cells in strings.items():
-            for number, (text, style) in enumerate(string):
+            for number, (text, style) in enumerate(each_run(string)):
                 prose.add(text, 0, owner=_Run(string, number, Cell.unpacked(cells[0])), style=style)
             prose.end_paragraph()
         super().__init__(prose, self._place, share)
@@ -54,8 +66,8 @@ class _Strings(Part):
     def _place(self, changes: list[Change]) -> Place:
         first, last = changes[0], changes[-1]
         string, _, cell = first.owner
-        start = len(text_of(string[: first.owner.number])) + first.start
-        end = len(text_of(string[: last.owner.number])) + last.end
+        start = len(text_of(each_run(string)[: first.owner.number])) + first.start
+        end = len(text_of(each_run(string)[: last.owner.number])) + last.end
         shown = excerpt(text_of(string), start, end)
         return Place(cell.row + 1, start + 1, start, end, *shown, _where(self._sheets, cell))
 
@@ -105,7 +117,7 @@ class ExcelFile:
     def _rows(self, part: str) -> Iterator[tuple[int, dict[int, Runs]]]:
         walk = Walk()
         for row in self._package.stream(part, "{*}row"):
-            if cells := {column: self._string(held) for column, held in walk.text_cells(row)}:
+            if cells := {column: self._string(held) for column, held in walk.enter(row)}:
                 yield walk.row, cells
 
     def _read_sheet(self, number: int, fields: Sequence[str]) -> bool:
@@ -146,13 +158,15 @@ class ExcelFile:
         ]
 
     def write(self, output: BinaryIO, findings: Iterable[Finding], *, tracked: bool) -> None:
-        changes: dict[Cell, _Changes] = defaultdict(lambda: defaultdict(list))
+        sheets: dict[int, _SheetChanges] = defaultdict(
+            lambda: defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+        )
         for change in (change for finding in findings for change in finding.changes):
-            changes[change.owner.cell][change.owner.number].append(change._replace(owner=None))
+            _, run, (sheet, row, column) = change.owner
+            sheets[sheet][row][column][run].append(change._replace(owner=None))
         added = _AddedStrings(len(self._shared))
-        for sheet in {cell.sheet for cell in changes}:
-            correct_row = partial(_correct_row, sheet, Walk(), changes, added)
-            self._package.rewrite(self._sheets[sheet].part, "{*}row", correct_row)
+        for sheet, changes in sheets.items():
+            self._package.rewrite(self._sheets[sheet].part, "{*}row", partial(_correct_row, Walk(), changes, added))
         if added.numbers:
             added.write(self._package, self._shared_part)
         self._package.write(output)
@@ -189,11 +203,10 @@ class _AddedStrings:
         package.rewrite(part, "{*}si", with_additions)
 
 
-def _correct_row(
-    sheet: int, walk: Walk, changes: dict[Cell, _Changes], added: _AddedStrings, row: Element
-) -> list[Element]:
-    for column, held in walk.text_cells(row):
-        if own := changes.get(Cell(sheet, walk.row, column)):
+def _correct_row(walk: Walk, changes: _SheetChanges, added: _AddedStrings, row: Element) -> list[Element]:
+    cells = walk.enter(row)
+    for column, held in cells if walk.row in changes else ():
+        if own := changes[walk.row].get(column):
             if is_shared(held):
                 held.text = str(added.number_of(int(held.text or ""), own))
             else:

@@ -8,7 +8,7 @@ import shutil
 import struct
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, BinaryIO, NamedTuple
 from urllib.parse import unquote
@@ -71,7 +71,7 @@ class Package:
         self._source = source
         self._trees: dict[str, Element] = {}
         self._changed: set[str] = set()
-        self._rewritten: dict[str, bytes] = {}
+        self._rewritten: dict[str, list[bytes]] = {}
         self._namespaces = Namespaces()
         self._xml_bytes = 0
         limits.require_size(size_of(source), limits.PACKAGE_BYTES, tr("the file"))
@@ -154,16 +154,16 @@ class Package:
 
     def rewrite(self, part: str, tag: str, change: Callable[[Element], list[Element]]) -> None:
         """Replaces each element that `stream` gives by what `change` makes of it."""
-        content, last = io.BytesIO(), None
+        content, last, inherited = io.BytesIO(), None, None
         for last in self.stream(part, tag):
-            inherited = next(last.iterancestors()).nsmap
+            inherited = inherited or _declarations(next(last.iterancestors()))
             for element in change(last):
                 content.write(_without_declarations(element, inherited))
         if last is not None:
             holder = next(last.iterancestors())
             holder.replace(last, etree.Comment(_PLACEHOLDER))
             before, _, after = _serialised(holder).partition(f"<!--{_PLACEHOLDER}-->".encode())
-            self._rewritten[part] = b"".join([before, content.getbuffer(), after])
+            self._rewritten[part] = [before, content.getvalue(), after]
             self._changed.add(part)
 
     def relations(self, part: str) -> list[Relation]:
@@ -218,25 +218,33 @@ class Package:
         packed = io.BytesIO()
         with self._zip() as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
             for entry in old.infolist():
-                content = self._content(entry.filename) if entry.filename in self._changed else old.read(entry)
-                new.writestr(copy.copy(entry), content)
+                with new.open(copy.copy(entry), "w") as file:
+                    if entry.filename in self._changed:
+                        file.writelines(self._content(entry.filename))
+                    else:
+                        with old.open(entry) as unchanged:
+                            shutil.copyfileobj(unchanged, file)
             for part in sorted(self._changed - self._sizes.keys()):
-                new.writestr(part, self._content(part))
+                new.writestr(part, b"".join(self._content(part)))
         output.write(packed.getbuffer())
 
-    def _content(self, part: str) -> bytes:
-        return self._rewritten.get(part) or self._namespaces.as_stored(_serialised(self._trees[part]))
+    def _content(self, part: str) -> list[bytes]:
+        return self._rewritten.get(part) or [self._namespaces.as_stored(_serialised(self._trees[part]))]
 
 
 def _serialised(element: Element) -> bytes:
     return etree.tostring(element.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
 
 
-def _without_declarations(element: Element, inherited: Mapping[str | None, str]) -> bytes:
+def _declarations(element: Element) -> list[bytes]:
+    return [f' xmlns{f":{prefix}" if prefix else ""}="{name}"'.encode() for prefix, name in element.nsmap.items()]
+
+
+def _without_declarations(element: Element, inherited: list[bytes]) -> bytes:
     """Written alone, an element would declare again every namespace of its part."""
     tag, close, rest = etree.tostring(element, encoding="UTF-8", xml_declaration=False, with_tail=False).partition(b">")
-    for prefix, name in inherited.items():
-        tag = tag.replace(f' xmlns{f":{prefix}" if prefix else ""}="{name}"'.encode(), b"", 1)
+    for declaration in inherited:
+        tag = tag.replace(declaration, b"", 1)
     return tag + close + rest
 
 

@@ -1,0 +1,124 @@
+"""`fix` loses nothing, whatever happens meanwhile."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import Mock
+
+import onnxruntime
+import pytest
+
+from jiaodui.documents.textfile import TextFile
+from jiaodui.runtime import base, devices
+from jiaodui.text import saving
+
+
+@pytest.fixture
+def slip(by_glossary):
+    (path := Path("a.txt")).write_text("身体建康", encoding="utf-8")
+    return path
+
+
+def while_writing(monkeypatch, action):
+    def write(*arguments, **named):
+        usual(*arguments, **named)
+        action()
+
+    usual = TextFile.write
+    monkeypatch.setattr(TextFile, "write", write)
+
+
+def drafts():
+    return list(Path().glob("*.jiaodui-*"))
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_save_made_while_the_draft_is_written_is_kept(by_glossary, slip, monkeypatch, linked):
+    if linked:
+        os.link(slip, "other")
+    while_writing(monkeypatch, lambda: slip.write_text("新写的内容", encoding="utf-8"))
+    result = by_glossary("fix", slip)
+    assert (result.status, "changed while" in result.err, slip.read_text("utf-8"), drafts()) == (
+        2,
+        True,
+        "新写的内容",
+        [],
+    )
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_the_file_and_no_draft(by_glossary, slip, monkeypatch, number):
+    while_writing(monkeypatch, lambda: signal.raise_signal(number))
+    result = by_glossary("fix", slip)
+    assert (result.status, slip.read_text("utf-8"), drafts()) == (128 + number, "身体建康", [])
+    assert result.err.endswith("jiaodui: interrupted\n")
+
+
+def test_a_reader_that_leaves_gives_status_2(slip):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "jiaodui", "fix", "--diff", slip]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, b"Error" in done.stderr) == (2, False)
+
+
+def test_a_link_to_itself_is_named(by_glossary, slip):
+    Path("loop").symlink_to("loop")
+    for flag in ("-o",):
+        result = by_glossary("fix", slip, flag, "loop")
+        assert (result.status, "loop: Too many levels" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize("reason", ["another owner", "Windows"])
+def test_a_file_whose_owner_or_permissions_a_rename_would_lose_is_written_in_place(tmp_path, monkeypatch, reason):
+    (path := tmp_path / "a").write_text("old text")
+    if reason == "Windows":
+        monkeypatch.setattr(saving, "_ON_WINDOWS", True)
+    elif os.geteuid():
+        pytest.skip("only root can give a file to another user")
+    else:
+        os.chown(path, 1, 1)
+        monkeypatch.setattr(os, "chown", Mock(side_effect=PermissionError))
+    before = path.stat()
+    with saving.replacing(path) as draft:
+        draft.write_text("new")
+    assert (path.read_text(), path.stat().st_ino, path.stat().st_uid) == ("new", before.st_ino, before.st_uid)
+
+
+@pytest.mark.parametrize(("failure", "left"), [(KeyboardInterrupt, "a"), (OSError, "a.jiaodui-*")])
+def test_writing_in_place_is_finished_or_its_draft_is_kept(tmp_path, monkeypatch, failure, left):
+    def fail_once(descriptor, content):
+        if content:
+            monkeypatch.undo()
+            os.write(descriptor, content[:1])
+            raise failure
+
+    (path := tmp_path / "a").write_text("old text")
+    os.link(path, tmp_path / "b")
+    monkeypatch.setattr(saving, "_write_all", fail_once)
+    with pytest.raises(failure), saving.replacing(path) as draft:
+        draft.write_text("new")
+    assert [file.read_text() for file in tmp_path.glob(left)] == ["new"]
+
+
+def test_a_gpu_that_does_not_start_prints_nothing(monkeypatch, capsys):
+    def session(*_, **__):
+        print("*************** EP Error ***************")
+        raise RuntimeError("no CUDA-capable device is detected")
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    monkeypatch.setattr(onnxruntime, "InferenceSession", session)
+    assert (devices.choose_device("auto"), capsys.readouterr().out) == ("cpu", "")
+
+
+def test_a_mirror_is_not_bypassed(monkeypatch):
+    import huggingface_hub
+    from huggingface_hub.utils._runtime import is_xet_available
+
+    monkeypatch.setenv("HF_ENDPOINT", "https://mirror.invalid")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", False)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: f"xet {is_xet_available()}")
+    assert (base.fetch("a/b", "c").name, huggingface_hub.constants.HF_HUB_DISABLE_XET) == ("xet False", False)
