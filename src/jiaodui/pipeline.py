@@ -1,7 +1,7 @@
 """Surveys a document, runs a list of checkers over it, and settles what they find. Every front end runs this."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import tee
 from typing import Any
@@ -48,22 +48,24 @@ class Pipeline:
     def check_many(self, texts: Iterable[str], advance: Advance = int) -> Iterator[Report]:
         """Each text is a document of its own."""
         tallies = self._tallies()
-        return self._check(((text, Survey(tallies, [_readable(text)])) for text in texts), advance)
+        return self._check(((text, Survey(tallies, [_readable(text)]), ()) for text in texts), advance)
 
     def survey(self, texts: Iterable[str]) -> Survey:
         """Of one document, given as its passages. They are read only if a checker needs it."""
         return Survey(self._tallies(), map(_readable, texts))
 
-    def check_passage(self, text: str, survey: Survey, advance: Advance = int) -> Report:
+    def check_passage(self, text: str, headings: Collection[int], survey: Survey, advance: Advance = int) -> Report:
         """Give a document's passages in order, each with the same survey."""
-        [report] = self._check([(text, survey)], advance)
+        [report] = self._check([(text, survey, headings)], advance)
         return report
 
     def _tallies(self) -> list[Tally]:
         return [*dict.fromkeys(tally for checker in self.checkers for tally in checker.tallies(self.preferences))]
 
-    def _check(self, texts: Iterable[tuple[str, Survey]], advance: Advance) -> Iterator[Report]:
-        passages = ((text, Passage(_readable(text), survey, _reaching(advance))) for text, survey in texts)
+    def _check(self, texts: Iterable[tuple[str, Survey, Collection[int]]], advance: Advance) -> Iterator[Report]:
+        passages = (
+            (text, Passage(_readable(text), survey, _reaching(advance), headings)) for text, survey, headings in texts
+        )
         own, *copies = tee(passages, 1 + len(self.checkers))
         runs = [
             checker.check((passage for _, passage in copy), self.preferences)

@@ -1,7 +1,7 @@
 """What the pipeline asks of the glossary, the rules and the model alike."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from jiaodui.checks.preferences import Preferences
@@ -29,6 +29,7 @@ class Passage(NamedTuple):
     survey: Survey
     reach: Callable[[int], None]
     """A slow checker tells it the offset that it has come to. It raises if the caller has given up."""
+    headings: Collection[int] = ()
 
 
 class Checker(Protocol):

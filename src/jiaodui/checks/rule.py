@@ -1,7 +1,7 @@
 """A rule: one kind of finding that a user can look up, select or ignore."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
@@ -41,6 +41,8 @@ class Context(NamedTuple):
 
     text: str
     """Whole paragraphs, each ended by a line break. U+FFFC stands for code, a formula or a picture."""
+    headings: Collection[int]
+    """Where each paragraph starts that its format marks as a heading."""
     strict: bool
     """False in the `general` profile, where a habit that the document keeps is no finding."""
     traditional: bool

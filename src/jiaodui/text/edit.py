@@ -114,13 +114,17 @@ def _span(edit: Edit) -> tuple[int, int]:
     return edit.start, edit.end
 
 
+def _surer_then_longer(edit: Edit) -> tuple[float, int]:
+    return -edit.confidence, edit.start - edit.end
+
+
 def settle(*verdicts: Verdict) -> list[Edit]:
     """Merges the edits of several checkers. Of two that clash, the earlier checker's stands, or else the surer."""
     settled: list[Edit] = []
     taken: list[tuple[int, int]] = []
     for edits, protected in verdicts:
         spans = Spans(taken if edits else ())
-        for edit in sorted((edit for edit in edits if not is_note(edit)), key=lambda edit: -edit.confidence):
+        for edit in sorted((edit for edit in edits if not is_note(edit)), key=_surer_then_longer):
             place = bisect_left(settled, _span(edit), key=_span)
             neighbours = [*settled[max(0, place - 1) : place], edit, *settled[place : place + 1]]
             margin = rewords(edit) and not _swaps_marks(edit)

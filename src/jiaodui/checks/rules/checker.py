@@ -41,10 +41,11 @@ class RuleChecker:
 
     def check(self, passages: Iterable[Passage], preferences: Preferences) -> Iterator[Verdict]:
         rules = self._chosen(preferences)
-        for text, survey, _ in passages:
+        for text, survey, _, headings in passages:
             script = survey.counts[_script]
             context = Context(
                 text=text,
+                headings=headings,
                 strict=preferences.profile != "general",
                 traditional=script["traditional"] > 0,
                 counts=survey.counts.__getitem__,

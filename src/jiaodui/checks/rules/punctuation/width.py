@@ -1,0 +1,125 @@
+"""A Latin keyboard's marks in Chinese sentences."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from jiaodui.checks.rule import Context, Hit, Rule, Wording
+from jiaodui.checks.rules.habits import is_habit
+from jiaodui.checks.rules.patterns import Match, compiled
+from jiaodui.checks.rules.punctuation import standard
+from jiaodui.checks.rules.surroundings import HAN, after, before, follows, in_prose
+
+_FULL_WIDTH = dict(zip(",;:?!.", "，；：？！。", strict=True))
+_CLOSED, _OPENED = f"[{HAN}”’》）」』]", f"[{HAN}“‘《「『]"
+_HALF_WIDTH = (
+    rf"[,;:?!.](?:(?<={_CLOSED}[,;:?!]) ?(?=[{HAN}“‘《「『”’」』A-Za-z0-9]|$)"
+    rf"|(?<=[A-Za-z0-9%][,;]) ?(?={_OPENED})"
+    # Between two characters, a point may as well be a name's dot or a field's.
+    rf"|(?<=[{HAN}]{{3}}\.)(?: ?$|(?=[”」])| (?={_OPENED}))|(?<=[{HAN}]{{7}}\.)(?=[{HAN}]{{7}}))"
+)
+_STRAIGHT = r'"(?<![A-Za-z0-9"]")(?P<inside>[^"“”\n]{1,200})"(?!")'
+_BRACKETED = rf"\((?<![A-Za-z_\]]\()(?=[^()（）\n]{{0,80}}[{HAN}])[^()（）\n]{{1,200}}\)"
+
+
+def _widths(text: str) -> Counter[str]:
+    half = Counter(match[0][0] for match in compiled(_HALF_WIDTH).finditer(text))
+    return half + Counter({mark: text.count(mark) for mark in _FULL_WIDTH.values()})
+
+
+def _is_record(match: Match) -> bool:
+    """A row of comma-separated values."""
+    line = before(match.string, match.start()) + after(match.string, match.start())
+    return compiled(r"(?:[^,，。！？]{0,12},){2,}[^,，。！？.?!]{0,12}").fullmatch(line) is not None
+
+
+def _half_width(context: Context) -> Iterator[Hit]:
+    counts = context.counts(_widths)
+    half, full = (sum(counts[mark] for mark in marks) for marks in (_FULL_WIDTH, _FULL_WIDTH.values()))
+    if not context.strict and (not full or (half > 2 and half > full)):
+        return
+    for match in compiled(_HALF_WIDTH).finditer(context.text):
+        mark = match[0][0]
+        if is_habit(context, counts[mark], counts[_FULL_WIDTH[mark]]) or _is_record(match):
+            continue
+        is_ratio = mark == ":" and compiled(r"比|\d:\d").search(after(context.text, match.end(), 16))
+        is_name = mark != "," and match.string[match.end() : match.end() + 1].isascii() and follows(match, "[/:@#].*")
+        is_list = follows(match, r"[A-Za-z0-9], ?[A-Za-z0-9]+") or follows(match, r"[(\[][^)\]]*")
+        if not (is_ratio or is_name or is_list) and in_prose(match, context):
+            yield Hit(*match.span(), _FULL_WIDTH[mark])
+
+
+def _straight_pairs(text: str) -> Iterator[Match]:
+    for paragraph in compiled(r'"[^\n]*').finditer(text):
+        # With an odd one among them, there is no telling which opens.
+        if paragraph[0].count('"') % 2 == 0:
+            pairs = compiled(r'"[^"]*"').finditer(text, *paragraph.span())
+            yield from (pair for pair in pairs if compiled(_STRAIGHT).match(text, pair.start()))
+
+
+def _quotes(text: str) -> dict[str, int]:
+    straight = sum(compiled(f"[{HAN}]").search(pair[0]) is not None for pair in _straight_pairs(text))
+    return {'"': straight, "“": text.count("“"), "「": text.count("「")}
+
+
+def _straight_quotes(context: Context) -> Iterator[Hit]:
+    counts = context.counts(_quotes)
+    proper = counts["“"] + counts["「"]
+    if is_habit(context, counts['"'], proper) or not (proper or context.strict):
+        return
+    opener, closer = "「」" if counts["「"] + context.traditional > counts["“"] else "“”"
+    for pair in _straight_pairs(context.text):
+        if compiled(f"[{HAN}]").search(pair[0]) and in_prose(pair, context):
+            yield Hit(pair.start(), pair.start() + 1, opener)
+            yield Hit(pair.end() - 1, pair.end(), closer)
+
+
+def _half_width_brackets(context: Context) -> Iterator[Hit]:
+    for match in compiled(_BRACKETED).finditer(context.text):
+        if in_prose(match, context):
+            yield Hit(match.start(), match.start() + 1, "（")
+            yield Hit(match.end() - 1, match.end(), "）")
+
+
+RULES = [
+    Rule(
+        name="punctuation.width",
+        title=Wording("A half-width mark in a Chinese sentence", "中文句子里的半角标点"),
+        message=Wording("a Chinese sentence takes the full-width {new}", "中文句子应使用全角标点“{new}”"),
+        source=standard(),
+        safe=True,
+        find=_half_width,
+        tallies=[_widths],
+        wrong={
+            "雨停了,我们出发吧。": "雨停了，我们出发吧。",
+            "上午开会，下午讨论; 晚上休息。": "上午开会，下午讨论；晚上休息。",
+            "他到了，你呢?": "他到了，你呢？",
+            "天黑了，大家都回去了.": "天黑了，大家都回去了。",
+        },
+        right=[
+            "雨停了,天晴了,我们出发吧。",
+            "会议8:30开始，共有1,200人参加。",
+            "请打开说明.txt，再调用 print(姓名,年龄)。",
+            "The words 你好,再见 are the first that a learner meets。",
+        ],
+    ),
+    Rule(
+        name="punctuation.straight_quote",
+        title=Wording("Straight quotes around Chinese", "中文用了直引号"),
+        message=Wording("Chinese quotes open and close with different marks", "中文引号分前后，不用直引号"),
+        source=standard(),
+        find=_straight_quotes,
+        tallies=[_quotes],
+        wrong={'这叫“借景”，也叫"取景"。': "这叫“借景”，也叫“取景”。"},
+        right=['这叫"借景"，也叫"取景"。', '“屏幕”宽 15"，写作 name = "张三"。'],
+    ),
+    Rule(
+        name="punctuation.bracket_width",
+        title=Wording("Half-width brackets around Chinese", "中文用了半角括号"),
+        message=Wording("Chinese takes full-width brackets", "中文应使用全角括号"),
+        source=standard(),
+        profile="publishing",
+        find=_half_width_brackets,
+        wrong={"报名表(见附件)请于周五前交回。": "报名表（见附件）请于周五前交回。"},
+        right=["中央处理器 (CPU) 很忙。", "调用 print(姓名) 即可。"],
+    ),
+]

@@ -1,0 +1,36 @@
+"""What stands around a match. Each looks only a fixed way off, so that a rule stays linear in the text."""
+
+from jiaodui.checks.rule import Context
+from jiaodui.checks.rules.patterns import Match, compiled
+
+HAN = "一-鿿"
+"""The common block: enough to tell Chinese by, and quick to compile."""
+
+_REACH = 40
+_CODE = r"[`{}\\=^]|[A-Za-z_]\([^ ]|[\"']\s*[:,]\s*[\"'\d\[]|[\[(][\"']|</|/>|->|&&|\|\||::|\);|^\s*(?:#include|//|\$ )"
+
+
+def before(text: str, offset: int, reach: int = _REACH) -> str:
+    """Within the paragraph, as is `after`."""
+    return text[max(0, offset - reach) : offset].rpartition("\n")[2]
+
+
+def after(text: str, offset: int, reach: int = _REACH) -> str:
+    return text[offset : offset + reach].partition("\n")[0]
+
+
+def follows(match: Match, pattern: str, reach: int = 12) -> bool:
+    """Whether the text just before the match ends in the pattern."""
+    return compiled(rf"(?:{pattern})\Z").search(before(match.string, match.start(), reach)) is not None
+
+
+def is_prose(text: str, start: int, end: int) -> bool:
+    """Whether this stands in Chinese sentences, and not in code or in English that quotes Chinese."""
+    around = before(text, start) + text[start:end] + after(text, end)
+    words = len(compiled("[A-Za-z]{2,}").findall(around))
+    han = sum(map(len, compiled(f"[{HAN}]+").findall(around)))
+    return han >= max(1, 2 * words) and not compiled(_CODE).search(around)
+
+
+def in_prose(match: Match, context: Context) -> bool:
+    return is_prose(match.string, *match.span())

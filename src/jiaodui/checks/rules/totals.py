@@ -1,0 +1,101 @@
+"""Parts that do not add up to the total that their sentence states."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import accumulate
+from typing import NamedTuple
+
+from jiaodui.checks.rule import Context, Hit, Rule, Wording
+from jiaodui.checks.rules.numerals import value_of
+from jiaodui.checks.rules.patterns import Match, compiled
+from jiaodui.checks.rules.surroundings import after, before
+
+_AMOUNT = (
+    r"(?P<number>\d(?<![\d.,]\d)\d{0,11}(?:,\d{3}){0,4}(?:\.\d{1,4})?) ?(?P<scale>[万亿]?)"
+    r"(?P<unit>[美欧港日]?元|人次|[人名个家件项所台辆套吨亩户册篇份例起处座间张本只条票场次天])"
+)
+_SCALES = {"": 1, "万": 10**4, "亿": 10**8}
+_NOT_A_PLAIN_SUM = r"[约近逾超每各均]|[\d万亿][多余]|左右|以[上下内]|不[足到]|单价|分别|增|减|[比较]|下降|提高|降低|[（(]|\d[-~～—至]\d|扣|折|含|累计"
+_ALL_NAMED = r"男.*女|女.*男|其余|剩余|[，、；和](?:其他|其它)[^，、；]*$"
+_REACH = 200
+
+
+class _Amount(NamedTuple):
+    value: Decimal
+    precision: Decimal
+    """How far rounding may have moved it."""
+    unit: str
+
+
+def _amount(match: Match) -> _Amount:
+    number, scale = match["number"].replace(",", ""), _SCALES[match["scale"]]
+    is_rounded = "." in number or scale > 1
+    last_place = Decimal(scale) / 10 ** len(number.partition(".")[2])
+    return _Amount(Decimal(number) * scale, last_place / 2 * is_rounded, match["unit"].replace("名", "人"))
+
+
+def _parts(text: str, total: _Amount) -> list[_Amount]:
+    """None unless the text lists plain amounts, all in the total's unit."""
+    parts = [_amount(match) for match in compiled(_AMOUNT).finditer(text)]
+    is_plain = not compiled(_NOT_A_PLAIN_SUM).search(text) and all(part.unit == total.unit for part in parts)
+    return parts if is_plain and len(parts) > 1 and all(part.value < total.value for part in parts) else []
+
+
+def _some_add_up(parts: Sequence[_Amount], total: _Amount) -> bool:
+    """The first few are enough: the rest may be parts of a part."""
+    slack = max(amount.precision for amount in (*parts, total)) * len(parts)
+    return any(abs(reached - total.value) <= slack for reached in accumulate(part.value for part in parts))
+
+
+def _note(total: Match, parts: Sequence[_Amount]) -> Hit:
+    reached = (sum(part.value for part in parts) / Decimal(_SCALES[total["scale"]])).normalize()
+    return Hit(total.start("number"), total.end("unit"), None, {"sum": f"{reached:f}{total['scale']}{total['unit']}"})
+
+
+def _total_after_parts(text: str) -> Iterator[Hit]:
+    pattern = rf"[，；](?:以上)?(?:(?P<count>[两二三四五六七八九])[项者笔类])?(?:合计|共计|总计|总共|一共|共)[为是有达]?{_AMOUNT}(?=[，。；]|$)"
+    for match in compiled(pattern).finditer(text):
+        total = _amount(match)
+        parts = _parts(compiled("[。！？]").split(before(text, match.start(), _REACH))[-1], total)
+        all_here = not match["count"] or value_of(match["count"]) == len(parts)
+        if parts and all_here and not _some_add_up(parts[::-1], total):
+            yield _note(match, parts)
+
+
+def _total_before_parts(text: str) -> Iterator[Hit]:
+    for match in compiled(rf"{_AMOUNT}[，。]其中").finditer(text):
+        total, listed = _amount(match), compiled("[。！？]").split(after(text, match.end(), _REACH))[0]
+        parts = [] if "其中" in listed else _parts(listed, total)
+        if parts and not _some_add_up(parts, total):
+            # A list may leave parts out, and one person may be in two of its groups; money is spent only once.
+            is_over = sum(part.value for part in parts) > total.value and total.unit.endswith("元")
+            names_all = compiled(_ALL_NAMED).search(listed) and ("男" not in listed or len(parts) == 2)
+            if is_over or names_all:
+                yield _note(match, parts)
+
+
+def _wrong_totals(context: Context) -> Iterator[Hit]:
+    yield from _total_after_parts(context.text)
+    yield from _total_before_parts(context.text)
+
+
+RULES = [
+    Rule(
+        name="number.total",
+        title=Wording("Parts that do not add up to their total", "分项之和与总数不符"),
+        message=Wording("the parts add up to {sum}, not {old}", "各分项之和为{sum}，与{old}不符"),
+        source=Wording("arithmetic", "算术"),
+        find=_wrong_totals,
+        wrong={
+            "交通费300元，住宿费450元，合计850元。": None,
+            "全班共45人，其中男生25人，女生22人。": None,
+            "总投资1.2亿元，其中土建8000万元，设备7000万元。": None,
+        },
+        right=[
+            "交通费300元，住宿费450元，合计750元。",
+            "全校有教师120人，其中党员80人，硕士70人。",
+            "收入3.3万元，补贴3.3万元，合计6.7万元。",
+            "每人300元，每车450元，合计1500元。",
+        ],
+    )
+]
