@@ -43,7 +43,7 @@ _DAY_SPAN = (
 _YEAR_SPAN = rf"(?P<year>(?:1[89]|20)\d\d)年?{_TO}(?P<year2>(?:1[89]|20)\d\d)年(?!前|\d)"
 _HOUR_SPAN = rf"(?P<hour>\d\d?)[:：](?P<minute>\d\d){_TO}(?P<hour2>\d\d?)[:：](?P<minute2>\d\d)(?![\d:])"
 _MOVED = "前|距今|[由自从].{0,2}原[^，。]*|(?:提前|倒退|回溯|追溯|上溯)[^，。]*"
-_ERA = "[国國元前历曆和成治熙隆绪庆正光丰同观纪龄期第满达过了近约共计]|[\\d.~～—-]"
+_ERA = "[国國元前历曆和成治熙隆绪庆正光丰同观纪龄期第满达过了近约共计]|[\\d./~～—-]"
 
 
 def _dates(text: str) -> Iterator[Match]:
@@ -78,7 +78,7 @@ def _impossible_times(context: Context) -> Iterator[Hit]:
     for match in compiled(_TIME).finditer(text):
         hour, minute = int(match["hour"]), int(match["minute"] or match["minutes"] or 0)
         part_of_day = before(text, match.start(), 3).rstrip()[-2:]
-        if minute < 60 and (hour, minute) <= (24, 0) and hour <= _PART_OF_DAY.get(part_of_day, 24):
+        if minute < 60 and (hour, minute) <= (24, 0) and (hour == 12 or hour <= _PART_OF_DAY.get(part_of_day, 24)):
             continue
         # Without such a word it may be a score, a ratio, a verse or a count of points.
         is_clock = part_of_day in _PART_OF_DAY or follows(match, r"\d[日号] ?|时间[为是：] ?")
@@ -177,7 +177,7 @@ RULES = [
         simplified_only=True,
         kind="missing",
         find=matching(
-            r"(?P<at>\d\d)年(?:(?<=0\d年)|(?=\d\d?月|[上下]半年|出生|毕业|入学|[春夏秋冬][天季]|[初底末][，的]))",
+            r"(?P<at>\d\d)年(?:(?<=0\d年)(?![代度赛])|(?=\d\d?月|[上下]半年|出生|毕业|入学|[春夏秋冬][天季]|[初底末][，的]))",
             _with_century,
             when=lambda match, _: not follows(match, rf"(?:{_ERA}) ?"),
         ),

@@ -14,9 +14,9 @@ from jiaodui.checks.rules.surroundings import follows, in_prose
 _NUMERAL = "[一二三四五六七八九十]"
 _NUMBER = r"\d(?<![\dA-Za-z.,]\d)\d{0,11}(?:\.\d{1,6})?"
 _WIDE = "[０-９Ａ-Ｚａ-ｚ](?:[０-９Ａ-Ｚａ-ｚ]|[．：](?=[０-９]))*％?"
-_MEASURES = "[十百千万]|个|名|人|天|岁|斤|米|次|倍|位|家|只|种|块|元|里|周|遍|口|句|步|本|张|辆|件|公[里斤]|小时|分钟|秒|年(?![级制])"
-_ESTIMATE = rf"(?P<low>[一二两三四五六七八])(?P<at>、)(?P<high>[两三四五六七八九])(?={_MEASURES})"
-_RANKS = "[第周初期高大前后、]|[获得列居排][^，。]?"
+_MEASURES = "[十百千万个名人天岁斤米次倍位家只种块元里周遍口句步本张辆件]|公[里斤]|小时|分钟|秒|年(?![级制])"
+_ESTIMATE = rf"(?P<low>[一二两三四五六七八])(?P<at>、)(?P<high>[两三四五六七八九])(?!十{_NUMERAL})(?={_MEASURES})"
+_RANKS = "[第周初期高大前后、]|[获得列居排][^，。]?|第.{1,3}"
 _KILO = "米|克|瓦|卡|焦|伏|赫|帕|牛|欧|安|升|吨|兆|字节|比特|秒|分|周|亿"
 _CAPITALS = dict(zip("一二三四五六七八九十百千", "壹贰叁肆伍陆柒捌玖拾佰仟", strict=True))
 
@@ -100,7 +100,8 @@ RULES = [
         profile="publishing",
         kind="missing",
         find=matching(
-            rf"(?P<low>{_NUMBER})(?P<at>) ?[～~—–\-－至到] ?(?P<high>\d{{1,12}}(?:\.\d{{1,6}})?) ?(?P<scale>万亿|[万亿%％‰])",
+            rf"(?P<low>{_NUMBER})(?P<at>) ?[～~—–\-－至到] ?"
+            r"(?P<high>\d{{1,12}}(?:\.\d{{1,6}})?) ?(?P<scale>万亿|[万亿%％‰])",
             r"\g<scale>",
             when=_lacks_its_scale,
         ),
@@ -243,7 +244,8 @@ RULES = [
         simplified_only=True,
         kind="punctuation",
         find=matching(
-            r"(?P<month>1[0-2]|[1-9])\.(?P<day>[12]\d|3[01]|[1-9])(?=”?(?:大促|事件|事变|惨案|专案|晚会|讲话|恐怖袭击|特大|消费者权益))",
+            r"(?P<month>1[0-2]|[1-9])\.(?P<day>[12]\d|3[01]|[1-9])"
+            r"(?=”?(?:大促|事件|事变|惨案|专案|晚会|讲话|恐怖袭击|特大|消费者权益))",
             _named_date,
             when=lambda match, _: (
                 not follows(match, r"[\d.A-Za-z]")

@@ -8,7 +8,10 @@ from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
 from jiaodui.checks.rules.surroundings import HAN, follows
 
 _SPACES = "[ \t\u3000\xa0]*+"
-_NUMBER = rf"[\[［【（(〔﹝〖<〈](?<=[{HAN}].)(?P<year>(?:19|20)?\d\d)[\]］】）)〕﹞〗>〉] ?(?P<ordinal>第?) ?(?P<serial>\d{{1,5}}) ?号"
+_NUMBER = (
+    rf"[\[［【（(〔﹝〖<〈](?<=[{HAN}].)(?P<year>(?:19|20)?\d\d)[\]］】）)〕﹞〗>〉]"
+    r" ?(?P<ordinal>第?) ?(?P<serial>\d{1,5}) ?号"
+)
 _SMALL = r"\d\d?|[一二三四五六七八九十]{1,3}"
 _DATE = rf"(?P<year>\d{{4}}|[一二][{DIGITS}{ZEROS}]{{3}})年(?P<month>{_SMALL})月(?P<day>{_SMALL})日"
 _NUMERIC_DATE = r"(?P<year>\d{4})[-./](?P<month>\d\d?)[-./](?P<day>\d\d?)"
@@ -93,7 +96,8 @@ RULES = [
         profile="official",
         kind="missing",
         find=matching(
-            rf"^{_SPACES}(?:份号[：:]? ?|(?=\d+\r?\n{_SPACES}(?:[绝机秘]密|特急|加急|.{{2,30}}文件\r?$)))(?P<at>\d{{1,5}})\r?$",
+            rf"^{_SPACES}(?:份号[：:]? ?|(?=\d+\r?\n{_SPACES}(?:[绝机秘]密|特急|加急|.{{2,30}}文件\r?$)))"
+            r"(?P<at>\d{1,5})\r?$",
             lambda match: match["at"].zfill(6),
         ),
         wrong={"12\n机密★1年\n江州市人民政府文件": "000012\n机密★1年\n江州市人民政府文件"},

@@ -14,8 +14,15 @@ _AMOUNT = (
     r"(?P<number>\d(?<![\d.,]\d)\d{0,11}(?:,\d{3}){0,4}(?:\.\d{1,4})?) ?(?P<scale>[万亿]?)"
     r"(?P<unit>[美欧港日]?元|人次|[人名个家件项所台辆套吨亩户册篇份例起处座间张本只条票场次天])"
 )
+_STATED_TOTAL = (
+    "[，；、](?:以上)?(?:(?P<count>[两二三四五六七八九])[项者笔类])?(?:合计|共计|总计|总共|一共|共)"
+    rf"(?:[为是有达]|花费|花了|支出|金额为?|人民币)?{_AMOUNT}(?=[，。；]|$)"
+)
 _SCALES = {"": 1, "万": 10**4, "亿": 10**8}
-_NOT_A_PLAIN_SUM = r"[约近逾超每各均]|[\d万亿][多余]|左右|以[上下内]|不[足到]|单价|分别|增|减|[比较]|下降|提高|降低|[（(]|\d[-~～—至]\d|扣|折|含|累计"
+_NOT_A_PLAIN_SUM = (
+    r"[约近逾超每各均]|[\d万亿][多余]|左右|以[上下内]|不[足到]|单价|分别"
+    r"|增|减|[比较]|下降|提高|降低|[（(]|\d[-~～—至]\d|扣|折|含|累计"
+)
 _ALL_NAMED = r"男.*女|女.*男|其余|剩余|[，、；和](?:其他|其它)[^，、；]*$"
 _REACH = 200
 
@@ -35,7 +42,7 @@ def _amount(match: Match) -> _Amount:
 
 
 def _parts(text: str, total: _Amount) -> list[_Amount]:
-    """None unless the text lists plain amounts, all in the total's unit."""
+    """Empty unless the text lists plain amounts, all in the total's unit."""
     parts = [_amount(match) for match in compiled(_AMOUNT).finditer(text)]
     is_plain = not compiled(_NOT_A_PLAIN_SUM).search(text) and all(part.unit == total.unit for part in parts)
     return parts if is_plain and len(parts) > 1 and all(part.value < total.value for part in parts) else []
@@ -53,8 +60,7 @@ def _note(total: Match, parts: Sequence[_Amount]) -> Hit:
 
 
 def _total_after_parts(text: str) -> Iterator[Hit]:
-    pattern = rf"[，；](?:以上)?(?:(?P<count>[两二三四五六七八九])[项者笔类])?(?:合计|共计|总计|总共|一共|共)[为是有达]?{_AMOUNT}(?=[，。；]|$)"
-    for match in compiled(pattern).finditer(text):
+    for match in compiled(_STATED_TOTAL).finditer(text):
         total = _amount(match)
         parts = _parts(compiled("[。！？]").split(before(text, match.start(), _REACH))[-1], total)
         all_here = not match["count"] or value_of(match["count"]) == len(parts)

@@ -7,14 +7,15 @@ from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
 from jiaodui.checks.rules.surroundings import follows, in_prose
 
 # Only symbols whose other cases mean nothing else: not mW and MW, mm and mM, or KB.
-_CASED = ("kg", "km", "cm", "kW", "kWh", "kV", "kVA", "kJ", "kN", "kPa", "MPa", "hPa", "Hz", "kHz", "MHz", "GHz", "mAh", "dB", "mmHg", "kcal")  # fmt: skip
-_BY_LETTERS = {symbol.lower(): symbol for symbol in _CASED}
+_CASED = "kg km cm kW kWh kV kVA kJ kN kPa MPa hPa Hz kHz MHz GHz mAh dB mmHg kcal"
+_BY_LETTERS = {symbol.lower(): symbol for symbol in _CASED.split()}
 _ALSO_RIGHT = {"mPa", "mHz", "cM", "kn", "DB", "db"}
 _MISCASED = {"MM": "mm", "ML": "mL", "MG": "mg", "Mg": "mg", "pa": "Pa"}
 _NICKNAMES = {"kgs": "kg", "kms": "km", "sec": "s", "secs": "s", "hr": "h", "hrs": "h", "mins": "min", "gms": "g"}
 _SYMBOLS = {
-    "千米": "km", "公里": "km", "米": "m", "厘米": "cm", "毫米": "mm", "千克": "kg", "公斤": "kg", "克": "g", "毫克": "mg",
-    "吨": "t", "升": "L", "毫升": "mL", "小时": "h", "时": "h", "分钟": "min", "分": "min", "秒": "s", "天": "d", "日": "d",
+    "千米": "km", "公里": "km", "米": "m", "厘米": "cm", "毫米": "mm", "千克": "kg", "公斤": "kg", "克": "g",
+    "毫克": "mg", "吨": "t", "升": "L", "毫升": "mL",
+    "小时": "h", "时": "h", "分钟": "min", "分": "min", "秒": "s", "天": "d", "日": "d",
 }  # fmt: skip
 _RETIRED = {
     "公分": "厘米",

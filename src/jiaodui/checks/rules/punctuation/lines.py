@@ -8,10 +8,10 @@ from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
 from jiaodui.checks.rules.punctuation import standard
 from jiaodui.checks.rules.surroundings import HAN, after, before, follows, in_prose
 
-_DOTS = rf"[.。·…](?<=[{HAN}”》].)[.。·…]*+(?![A-Za-z/]| ?\d+ *$)"
+_DOTS = rf"[.。·…](?<=[{HAN}”》].)[.。·…]*+(?![A-Za-z/]| ?(?:\d+ *$|按钮|菜单|图标))"
 _LONGEST_ELLIPSIS = 12
 _WAITS = "一|等我|到|着|待|候|于|我|你|他|她|会|下|了|级"
-_COUNTED = "个|年|月|日|天|周|岁|人|名|次|倍|元|万|亿|页|章|米|克|度|斤|吨|公里|公斤|千米|千克|厘米|毫米|毫升|小时|分钟|秒|世纪|%|℃"
+_COUNTED = "[个年月日天周岁人名次倍元万亿页章米克度斤吨秒%℃]|公[里斤]|千[米克]|厘米|毫[米升]|小时|分钟|世纪"
 _TRANSLITERATES = frozenset(
     "阿埃艾爱安昂奥巴柏拜班邦保鲍贝本比彼毕宾波伯勃博卜布查茨达戴丹道德登邓迪狄蒂丁杜顿多厄恩尔法凡菲费芬冯佛夫弗福"
     "盖甘冈高戈哥格根贡古圭哈海汉豪赫黑亨胡华怀霍基吉加贾简杰捷金喀卡凯坎康考柯科克肯库夸奎拉莱赖兰朗劳勒雷蕾黎里理"
@@ -113,7 +113,8 @@ RULES = [
         profile="publishing",
         simplified_only=True,
         find=matching(
-            rf"(?P<low>\d(?<!\d\d)\d{{0,5}}(?:\.\d{{1,3}})?)[年月日%万]?(?P<at>[-－])(?P<high>\d{{1,6}}(?:\.\d{{1,3}})?) ?(?P<unit>{_COUNTED})",
+            rf"(?P<low>\d(?<!\d\d)\d{{0,5}}(?:\.\d{{1,3}})?)[年月日%万]?(?P<at>[-－])"
+            rf"(?P<high>\d{{1,6}}(?:\.\d{{1,3}})?) ?(?P<unit>{_COUNTED})",
             _connector,
             when=_is_span,
         ),

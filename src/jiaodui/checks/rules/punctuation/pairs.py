@@ -16,11 +16,10 @@ _MARK = f"[{''.join(_SORTS)}]"
 _NO_PAIR = (
     # A mark that is only mentioned, an apostrophe, minutes and inches, an interval, a face.
     rf"(?<=[“‘「\"'`（(]){_MARK}(?=[”’」\"'`）)])|(?<=[A-Za-z])[’‘](?=[A-Za-z])|(?<=\d)[’”](?=\d|[NSEW]\b)"
-    r"|[（(](?=[-+\w.∞ ]{1,12}[,，][-+\w.∞ ]{1,12}\])|(?<=[:：;；^-])[()（）](?![\w\ufffc“《])"
+    r"|[（(](?=[-+\w.∞ ]{1,12}[,，][-+\w.∞ ]{1,12}\])|(?<=[:;^-])[(（](?![\w\ufffc“《])"
 )
-_ITEM = (
-    r"(?:^|[\s，。；：、,;:和及或与见])(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+|[一二三四五六七八九十]{1,2})\Z|\[[^\[\]]*\Z"
-)
+# What stands before a bracket that closes nothing: an item's number, an interval, the eyes of a face.
+_ITEM = r"(?:^|[\s，。；：、,;:和及或与见])(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+|[一二三四五六七八九十]{1,2})\Z|\[[^\[\]]*\Z|[:：;^-]\Z"
 _NAMED_DOCUMENT = rf"《[{HAN}]{{2,30}}?(?:办法|条例|规定|通知|意见|细则|法)(?=的|等|第|和《|、《|规定|要求|有关)"
 _DEEPEST = 8
 _LONGEST_PAIR = 2000
@@ -71,40 +70,42 @@ def _paragraphs(text: str) -> Iterator[list[_Pair]]:
 def _unpaired(context: Context) -> Iterator[Hit]:
     text, alone = context.text, []
     for pairs in _paragraphs(text):
+        turned = _turned_quotes(text, pairs)
+        yield from turned
         for opener, closer in pairs:
+            if turned and text[opener or closer or 0] in "“”":
+                continue
             if opener is None or closer is None:
                 alone.append(opener or closer or 0)
             elif _CLOSER[text[opener]] != text[closer] and is_prose(text, opener, closer):
                 at, new = (opener, _OPENER[text[closer]]) if text[opener] == "(" else (closer, _CLOSER[text[opener]])
                 yield Hit(at, at + 1, new)
     for sort in _SORTS:
-        hits = _mended(text, sorted(at for at in alone if text[at] in sort and text[at] not in "()"))
+        hits = _lone_marks(text, sorted(at for at in alone if text[at] in sort and text[at] not in "()"))
         yield from (hit for hit in hits if is_prose(text, hit.start, hit.end))
 
 
-def _mended(text: str, alone: list[int]) -> Iterator[Hit]:
-    """Takes the marks of one sort that have no partner in their paragraph."""
-    taken = -1
+def _turned_quotes(text: str, pairs: list[_Pair]) -> list[Hit]:
+    """An input method alternates “ and ”, and gets out of step. Empty unless turning some round mends them all."""
+    quotes = sorted(at for pair in pairs for at in pair if at is not None and text[at] in "“”")
+    is_broken = any(None in pair and text[pair.opener or pair.closer or 0] in "“”" for pair in pairs)
+    if not is_broken or len(quotes) % 2 or not is_prose(text, quotes[0], quotes[0]):
+        return []
+    quoted = (text[start + 1 : end] for start, end in zip(quotes[::2], quotes[1::2], strict=True))
+    if not all(compiled("[^，。；：、！？）].{0,200}(?<![：（])").fullmatch(words) for words in quoted):
+        return []
+    return [Hit(at, at + 1, "“”"[number % 2]) for number, at in enumerate(quotes)]
+
+
+def _lone_marks(text: str, alone: list[int]) -> Iterator[Hit]:
+    """Takes the marks of one sort that have no partner in their paragraph. It may be in a later one."""
+    partner = None
     for at, following in zip(alone, [*alone[1:], None], strict=False):
-        mark = text[at]
-        if at == taken:
+        if at == partner:
             continue
-        if following and following - at < _LONGEST_PAIR:
-            other, between = text[following], text[at + 1 : following]
-            if other == _CLOSER.get(mark):
-                taken = following
-                continue
-            if (
-                "\n" not in between
-                and mark in "“”‘’"
-                and other in "“”‘’"
-                and not _SORT[mark].count(between[:1] or mark)
-            ):
-                opener = _OPENER.get(mark, mark)
-                yield from (Hit(at, at + 1, opener), Hit(following, following + 1, _CLOSER[opener]))
-                taken = following
-                continue
-        if hit := _lone_opener(text, at) if mark in _CLOSER else _lone_closer(text, at):
+        if following and following - at < _LONGEST_PAIR and text[following] == _CLOSER.get(text[at]):
+            partner = following
+        elif hit := _lone_opener(text, at) if text[at] in _CLOSER else _lone_closer(text, at):
             yield hit
 
 
@@ -120,7 +121,7 @@ def _lone_opener(text: str, at: int) -> Hit | None:
     if named := compiled(_NAMED_DOCUMENT).match(text, at):
         return Hit(named.end(), named.end(), "》")
     clause = compiled("[^，。；！？]{0,40}").findall(rest)[0]
-    return Hit(at, at + 1 + len(clause), details={"old": mark})
+    return Hit(at, at + 1 + len(clause))
 
 
 def _lone_closer(text: str, at: int) -> Hit | None:
@@ -165,12 +166,14 @@ RULES = [
             "详见附录二），此处从略。": None,
             "他说：“记住‘欲速则不达”这句话。”": "他说：“记住‘欲速则不达’这句话。”",
             "这就是“工匠精神“的含义。": "这就是“工匠精神”的含义。",
+            "分为”甲类“、”乙类“两种。": "分为“甲类”、“乙类”两种。",
             "报名表（见附件)请交回。": "报名表（见附件）请交回。",
             "根据《档案管理条例的规定办理。": "根据《档案管理条例》的规定办理。",
         },
         right=[
             "他说：“先说第一点。\n“再说第二点。”",
             "“床前明月光，\n疑是地上霜。”",
+            "选一个盘符（例如 Z:）即可：）",
             "分两步：1）洗净；2）切片。",
             "左括号写作“（”，取值范围是（0, 1]。",
             "他说了一句 I don’t know 就走了。",

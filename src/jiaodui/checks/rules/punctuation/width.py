@@ -41,7 +41,9 @@ def _half_width(context: Context) -> Iterator[Hit]:
         mark = match[0][0]
         if is_habit(context, counts[mark], counts[_FULL_WIDTH[mark]]) or _is_record(match):
             continue
-        is_ratio = mark == ":" and compiled(r"比|\d:\d").search(after(context.text, match.end(), 16))
+        is_ratio = mark == ":" and (
+            compiled(r"比|:").search(after(context.text, match.end(), 12)) or follows(match, ":\\w+")
+        )
         is_name = mark != "," and match.string[match.end() : match.end() + 1].isascii() and follows(match, "[/:@#].*")
         is_list = follows(match, r"[A-Za-z0-9], ?[A-Za-z0-9]+") or follows(match, r"[(\[][^)\]]*")
         if not (is_ratio or is_name or is_list) and in_prose(match, context):
