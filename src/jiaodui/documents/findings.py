@@ -25,7 +25,7 @@ def find_in(document: Document, pipeline: Pipeline, advance: Callable[[float], o
 
 def _find_in_part(part: Part, pipeline: Pipeline, survey: Survey, advance: Callable[[float], object]) -> list[Finding]:
     each = part.share / max(len(part.text), 1)
-    report = pipeline.check_passage(part.text, (), survey, lambda characters: advance(characters * each))
+    report = pipeline.check_passage(part.text, part.headings, survey, lambda characters: advance(characters * each))
     return placed(part, merge(report.edits, report.notes, key=lambda edit: edit.start), pipeline.lexicon)
 
 

@@ -17,8 +17,8 @@ _WIDE = "[０-９Ａ-Ｚａ-ｚ](?:[０-９Ａ-Ｚａ-ｚ]|[．：](?=[０-９])
 _MEASURES = "[十百千万个名人天岁斤米次倍位家只种块元里周遍口句步本张辆件]|公[里斤]|小时|分钟|秒|年(?![级制])"
 _ESTIMATE = rf"(?P<low>[一二两三四五六七八])(?P<at>、)(?P<high>[两三四五六七八九])(?!十{_NUMERAL})(?={_MEASURES})"
 _RANKS = "[第周初期高大前后、]|[获得列居排][^，。]?|第.{1,3}"
-_KILO = "米|克|瓦|卡|焦|伏|赫|帕|牛|欧|安|升|吨|兆|字节|比特|秒|分|周|亿"
 _CAPITALS = dict(zip("一二三四五六七八九十百千", "壹贰叁肆伍陆柒捌玖拾佰仟", strict=True))
+_IN_SUMS = "".join([*_CAPITALS, *_CAPITALS.values()])
 
 
 def _standard(clause: str) -> Wording:
@@ -101,7 +101,7 @@ RULES = [
         kind="missing",
         find=matching(
             rf"(?P<low>{_NUMBER})(?P<at>) ?[～~—–\-－至到] ?"
-            r"(?P<high>\d{{1,12}}(?:\.\d{{1,6}})?) ?(?P<scale>万亿|[万亿%％‰])",
+            rf"(?P<high>\d{{1,12}}(?:\.\d{{1,6}})?) ?(?P<scale>万亿|[万亿%％‰])",
             r"\g<scale>",
             when=_lacks_its_scale,
         ),
@@ -158,7 +158,7 @@ RULES = [
         simplified_only=True,
         kind="word_choice",
         find=matching(
-            rf"(?P<count>\d(?<![\dA-Za-z.,万亿~～—-]\d)(?:\.\d\d?)?)(?P<power>[千百])(?!{_KILO}|[\d百分科货强])(?=[多余万人元名个家年字次户余])",
+            r"(?P<count>\d(?<![\dA-Za-z.,万亿~～—-]\d)(?:\.\d\d?)?)(?P<power>[千百])(?=[多余万人元名个家年字次户])",
             _with_thousands,
         ),
         wrong={"共有6千人参加。": "共有6000人参加。"},
@@ -174,7 +174,8 @@ RULES = [
         find=any_of(
             matching(r"[1-9](?<![\d.]\d)0(?=几(?![乎何率]))", lambda match: in_hanzi(int(match[0]))),
             matching(
-                r"(?:[腊正]月初?|农历[一二三四五六七八九十]{1,2}月初?|大年初)(?P<at>[12]?[1-9]|[123]0)(?![\d.:：个万%点时人元])",
+                r"(?:[腊正]月初?|农历[一二三四五六七八九十]{1,2}月初?|大年初)"
+                r"(?P<at>[12]?[1-9]|[123]0)(?![\d.:：个万%点时人元])",
                 lambda match: in_hanzi(int(match["at"])),
             ),
             matching(
@@ -197,7 +198,8 @@ RULES = [
         profile="publishing",
         kind="punctuation",
         find=matching(
-            r"[1-9](?<![\dA-Za-z.,，]\d)\d{0,2}(?:(?:,\d\d){1,3},\d{3}|,\d{3},\d{1,2}|,0\d{3}|，0\d\d|(?:，\d{3}){2,4})(?=[多余万亿元人名吨册户]|美元|$|。)",
+            r"[1-9](?<![\dA-Za-z.,，]\d)\d{0,2}(?:(?:,\d\d){1,3},\d{3}|,\d{3},\d{1,2}|,0\d{3}|，0\d\d|(?:，\d{3}){2,4})"
+            r"(?=[多余万亿元人名吨册户]|美元|$|。)",
             _regrouped,
             when=in_prose,
         ),
@@ -228,7 +230,7 @@ RULES = [
         source=_standard("5.2.4"),
         kind="spelling",
         find=matching(
-            f"[{''.join([*_CAPITALS, *_CAPITALS.values()])}][{''.join([*_CAPITALS, *_CAPITALS.values()])}零万亿]{{1,24}}+(?=[元圆])",
+            f"[{_IN_SUMS}][{_IN_SUMS}零万亿]{{1,24}}+(?=[元圆])",
             _in_capitals,
             when=lambda match, _: compiled("[壹贰叁柒捌玖佰仟]|.[肆伍陆拾]|[肆伍][十百千]").search(match[0]),
         ),

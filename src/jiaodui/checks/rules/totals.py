@@ -68,13 +68,19 @@ def _total_after_parts(text: str) -> Iterator[Hit]:
             yield _note(match, parts)
 
 
+def _are_apart(listed: str, total: _Amount) -> bool:
+    """Money is spent only once, and groups whose names end alike (高级, 中级, 初级) divide one whole."""
+    endings = {listed[: match.start()].rstrip()[-1:] for match in compiled(_AMOUNT).finditer(listed)}
+    return total.unit.endswith("元") or (len(endings) == 1 and not endings & {*"的有为是"})
+
+
 def _total_before_parts(text: str) -> Iterator[Hit]:
     for match in compiled(rf"{_AMOUNT}[，。]其中").finditer(text):
         total, listed = _amount(match), compiled("[。！？]").split(after(text, match.end(), _REACH))[0]
         parts = [] if "其中" in listed else _parts(listed, total)
         if parts and not _some_add_up(parts, total):
-            # A list may leave parts out, and one person may be in two of its groups; money is spent only once.
-            is_over = sum(part.value for part in parts) > total.value and total.unit.endswith("元")
+            # A list may leave parts out, and one person may be in two of its groups.
+            is_over = sum(part.value for part in parts) > total.value and _are_apart(listed, total)
             names_all = compiled(_ALL_NAMED).search(listed) and ("男" not in listed or len(parts) == 2)
             if is_over or names_all:
                 yield _note(match, parts)
@@ -95,6 +101,7 @@ RULES = [
         wrong={
             "交通费300元，住宿费450元，合计850元。": None,
             "全班共45人，其中男生25人，女生22人。": None,
+            "获奖作品共50件，其中一等奖10件，二等奖20件，三等奖30件。": None,
             "总投资1.2亿元，其中土建8000万元，设备7000万元。": None,
         },
         right=[

@@ -19,7 +19,10 @@ _NO_PAIR = (
     r"|[（(](?=[-+\w.∞ ]{1,12}[,，][-+\w.∞ ]{1,12}\])|(?<=[:;^-])[(（](?![\w\ufffc“《])"
 )
 # What stands before a bracket that closes nothing: an item's number, an interval, the eyes of a face.
-_ITEM = r"(?:^|[\s，。；：、,;:和及或与见])(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+|[一二三四五六七八九十]{1,2})\Z|\[[^\[\]]*\Z|[:：;^-]\Z"
+_ITEM = (
+    r"(?:^|[\s，。；：、,;:和及或与见])(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+|[一二三四五六七八九十]{1,2})\Z"
+    r"|\[[^\[\]]*\Z|[:：;^-]\Z"
+)
 _NAMED_DOCUMENT = rf"《[{HAN}]{{2,30}}?(?:办法|条例|规定|通知|意见|细则|法)(?=的|等|第|和《|、《|规定|要求|有关)"
 _DEEPEST = 8
 _LONGEST_PAIR = 2000
