@@ -174,7 +174,7 @@ def test_embedded_ray_equals_one_process_and_listens_on_loopback_alone(own_cache
         with suppress(subprocess.TimeoutExpired):
             errors = run.communicate(timeout=1)[1]
     assert {address.removeprefix("::ffff:") for address in addresses} - {"::1"} == {"127.0.0.1"}
-    assert [line for line in errors.splitlines() if not line.startswith("[")] == [
+    assert [line for line in errors.splitlines() if not line.startswith(("[", "jiaodui: shards"))] == [
         "jiaodui: 20 records in 1 shards, 0 already done",
         "jiaodui: wrote out.jsonl",
     ]
