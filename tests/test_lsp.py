@@ -3,8 +3,10 @@ import sys
 
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
+from pygls.workspace import PositionCodec
 
 from jiaodui.checks.model.ranked import RankedChecker
+from jiaodui.lsp.actions import CheckedBuffer
 from jiaodui.lsp.workspace import Workspace
 from jiaodui.settings import Settings
 
@@ -63,3 +65,14 @@ def test_only_changed_sentences_are_checked_again(tmp_path, monkeypatch):
     for text in ("你好。祝你身体建康！", "你们好。祝你身体建康！"):
         assert len(workspace.check(text, "untitled:1", None, float)) == 1
     assert sorted(checked) == sorted(["你好。", "祝你身体建康！", "你们好。"])
+
+
+def test_a_note_has_its_rule_and_no_quick_fix_far_along_a_line(tmp_path):
+    text = "标题\n" + "🎂" * 100 + "请于6月31日前报名,谢谢。"
+    findings = Workspace(Settings(checks=["rules"]), tmp_path).check(text, "untitled:1", None, float)
+    checked = CheckedBuffer("untitled:1", text, findings, PositionCodec(), "en")
+    note, comma = checked.diagnostics
+    assert (note.code, note.severity) == ("date.impossible", types.DiagnosticSeverity.Information)
+    assert note.range == types.Range(types.Position(1, 202), types.Position(1, 207))
+    assert checked.actions(note.range) == []
+    assert [action.title for action in checked.actions(comma.range)] == ["Change to ，"]

@@ -73,9 +73,9 @@ def test_no_rule_looks_into_an_address_or_japanese(by_rules):
 
 
 def test_a_habit_is_a_finding_only_beyond_general(by_rules):
-    text = '雨停了,天晴了,大家都说"真好".'
+    text = '大家都说"真好",雨停了,天晴了.'
     assert check(by_rules, text).edits == []
-    assert check(by_rules, text, profile="publishing").corrected == "雨停了，天晴了，大家都说“真好”。"
+    assert check(by_rules, text, profile="publishing").corrected == "大家都说“真好”，雨停了，天晴了。"
 
 
 def test_a_streamed_file_is_judged_as_a_whole(by_rules, monkeypatch):

@@ -62,7 +62,7 @@ def test_the_promises_about_edits(with_glossary, pieces):
 
 @pytest.fixture(scope="module")
 def with_glossary():
-    return Proofreader(sensitivity="high", glossary={"高数": "高等数学"})
+    return Proofreader(checks=["spelling", "grammar"], sensitivity="high", glossary={"高数": "高等数学"})
 
 
 def test_a_text_alone_and_among_others_gets_the_same_report():

@@ -14,6 +14,7 @@ from jiaodui.checks.model.loading import checks_of, load_checker
 from jiaodui.checks.preferences import Preferences, require
 from jiaodui.checks.rules.checker import RuleChecker
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 from jiaodui.pipeline import Pipeline
 from jiaodui.runtime.folder import SHIPPED
 from jiaodui.text.edit import Report
@@ -26,7 +27,7 @@ def _strings(name: str, given: Iterable[str] | None) -> tuple[str, ...]:
     strings = (given,) if isinstance(given, str) or not isinstance(given, Iterable | None) else tuple(given or ())
     for string in strings:
         if not isinstance(string, str):
-            raise JiaoduiError(f"{name} takes strings, not {type(string).__name__}")
+            raise JiaoduiError(tr("{name} takes strings, not {type}", name=name, type=type(string).__name__))
     return strings
 
 
@@ -75,7 +76,7 @@ class Proofreader:
         require("language", language, ("auto", "zh", "en"))
         named = None if checks is None else _strings("checks", checks)
         for check in named or ():
-            require("a check", check, ("spelling", "grammar", "rules"))
+            require("checks", check, ("spelling", "grammar", "rules"))
         entries = read_glossary(Path(glossary)) if isinstance(glossary, str | os.PathLike) else glossary or {}
         preferences = Preferences(
             sensitivity=sensitivity,

@@ -8,13 +8,16 @@ from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.checks.registry import all_rules, chosen_rules, rules_under
 from jiaodui.checks.rule import PROFILES
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 from jiaodui.text.edit import Edit, is_note
 from jiaodui.text.language import Language
 
 
 def require(name: str, value: object, allowed: Sequence[str]) -> None:
     if value not in allowed:
-        raise JiaoduiError(f"{name} must be one of {', '.join(allowed)}, not {value!r}")
+        raise JiaoduiError(
+            tr("{name} must be one of {allowed}, not {value!r}", name=name, allowed=", ".join(allowed), value=value)
+        )
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from jiaodui.checks.glossary import rules as glossary
 from jiaodui.checks.model import rules as model
 from jiaodui.checks.rule import Rule, Wording
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 FAMILIES = {
     "spelling": Wording("Spelling", "错别字"),
@@ -28,6 +29,7 @@ FAMILIES = {
     "style": Wording("Style", "用法"),
     "glossary": Wording("Glossary", "词表"),
 }
+_NOT_ABOUT_WORDS = ("sentence", "punctuation", "number", "unit", "date", "numbering", "official")
 
 
 @cache
@@ -38,6 +40,11 @@ def all_rules() -> Mapping[str, Rule]:
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: [*FAMILIES].index(rule.family))}
 
 
+def is_about_a_word(name: str) -> bool:
+    """Whether protecting a word is the way to reject this rule's finding."""
+    return name.partition(".")[0] not in _NOT_ABOUT_WORDS
+
+
 def is_under(name: str, prefix: str) -> bool:
     """`number` is a prefix of `number.range`, but not of `numbering.sequence`."""
     return f"{name}.".startswith(prefix.removesuffix(".") + ".")
@@ -46,10 +53,11 @@ def is_under(name: str, prefix: str) -> bool:
 def rules_under(prefix: str) -> list[Rule]:
     """The rule of this name, or all with this prefix. There must be one."""
     rules = [rule for name, rule in all_rules().items() if is_under(name, prefix)]
-    if not rules:
-        near = "".join(f" (did you mean {name}?)" for name in get_close_matches(prefix, [*FAMILIES, *all_rules()], 1))
-        raise JiaoduiError(f"no rule is named {prefix!r}{near}; `jiaodui rules` lists them")
-    return rules
+    if rules:
+        return rules
+    if near := get_close_matches(prefix, [*FAMILIES, *all_rules()], 1):
+        raise JiaoduiError(tr("no rule is named {name!r}; did you mean {near}?", name=prefix, near=near[0]))
+    raise JiaoduiError(tr("no rule is named {name!r}; `jiaodui rules` lists them", name=prefix))
 
 
 @lru_cache(maxsize=256)

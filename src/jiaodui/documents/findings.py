@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from jiaodui.checks.checker import Survey
 from jiaodui.checks.model.own_terms import term_around
+from jiaodui.checks.registry import is_about_a_word
 from jiaodui.documents.document import Document, Finding, Part
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.pipeline import Pipeline
@@ -35,5 +36,6 @@ def placed(part: Part, edits: Iterable[Edit], lexicon: Lexicon) -> list[Finding]
     for finding in filter(None, map(part.finding, edits)):
         others = (part.finding(replace(finding.edit, replacement=other)) for other in finding.edit.alternatives)
         alternatives = tuple(other for other in others if other and other.writable)
-        findings.append(finding._replace(term=term_around(part.text, finding.edit, lexicon), alternatives=alternatives))
+        term = term_around(part.text, finding.edit, lexicon) if is_about_a_word(finding.edit.rule) else ""
+        findings.append(finding._replace(term=term, alternatives=alternatives))
     return part.vetted(findings)

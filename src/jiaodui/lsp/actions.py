@@ -1,12 +1,10 @@
 """Findings as diagnostics and quick fixes."""
 
-from bisect import bisect_right
-
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from jiaodui.documents.document import Finding, Place
-from jiaodui.documents.textfile import line_starts
+from jiaodui.lsp.positions import Positions
 from jiaodui.reports.terminal import summary
 from jiaodui.text.language import Language
 
@@ -26,26 +24,18 @@ def _visible(place: Place) -> tuple[int, int]:
 
 class CheckedBuffer:
     def __init__(self, uri: str, text: str, findings: list[Finding], codec: PositionCodec, language: Language) -> None:
-        self._text = text
-        self._uri, self._findings, self._codec, self._language = uri, findings, codec, language
-        self._line_starts = line_starts(text)
+        self._uri, self._findings, self._language = uri, findings, language
+        self._range = Positions(text, codec).range
         self.diagnostics = [
             types.Diagnostic(
                 self._range(*_visible(finding.place)),
                 summary(finding),
-                types.DiagnosticSeverity.Warning,
-                code=finding.edit.kind,
+                types.DiagnosticSeverity.Information if finding.is_note else types.DiagnosticSeverity.Warning,
+                code=finding.edit.rule,
                 source="jiaodui",
             )
             for finding in findings
         ]
-
-    def _range(self, start: int, end: int) -> types.Range:
-        def position(offset: int) -> types.Position:
-            line = bisect_right(self._line_starts, offset) - 1
-            return types.Position(line, self._codec.client_num_units(self._text[self._line_starts[line] : offset]))
-
-        return types.Range(position(start), position(end))
 
     def actions(self, asked: types.Range) -> list[types.CodeAction]:
         change, insert, delete, protect = _TITLES[self._language]
@@ -60,7 +50,7 @@ class CheckedBuffer:
                 title = (change if old and new else insert if new else delete).format(old=old, new=new)
                 edit = types.WorkspaceEdit({self._uri: edits})
                 actions.append(types.CodeAction(title, quick_fix, [diagnostic], option is finding, edit=edit))
-            if finding.edit.kind != "glossary":
+            if finding.term and finding.edit.kind != "glossary":
                 command = types.Command(protect.format(finding.term), command=PROTECT_COMMAND, arguments=[finding.term])
                 actions.append(types.CodeAction(command.title, quick_fix, [diagnostic], command=command))
         return actions

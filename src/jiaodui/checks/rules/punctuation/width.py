@@ -13,6 +13,7 @@ _FULL_WIDTH = dict(zip(",;:?!.", "，；：？！。", strict=True))
 _CLOSED, _OPENED = f"[{HAN}”’》）」』]", f"[{HAN}“‘《「『]"
 _HALF_WIDTH = (
     rf"[,;:?!.](?:(?<={_CLOSED}[,;:?!]) ?(?=[{HAN}“‘《「『”’」』A-Za-z0-9]|$)"
+    rf'|(?<=[{HAN}]"[,;]) ?(?=[{HAN}])'
     rf"|(?<=[A-Za-z0-9%][,;]) ?(?={_OPENED})"
     # Between two characters, a point may as well be a name's dot or a field's.
     rf"|(?<=[{HAN}]{{2}}{_CLOSED}\.)(?: ?$|(?=[”」])| (?={_OPENED}))|(?<=[{HAN}]{{7}}\.)(?=[{HAN}]{{7}}))"
