@@ -40,6 +40,8 @@ class Role(Enum):
     """Code between sentences."""
     STYLE = auto()
     """Markup that a word may run through."""
+    FIXED = auto()
+    """A sign that is read, and must stay."""
     DOUBTFUL = auto()
     """Prose or code."""
 
@@ -53,11 +55,17 @@ class Region(NamedTuple):
 class Screened(_Relay):
     """Keeps regions of the source, which a parser takes for text, out of the prose."""
 
-    def __init__(self, target: Prose, regions: list[Region]) -> None:
-        """`regions` are sorted and do not overlap."""
+    def __init__(self, target: Prose, regions: list[Region], escape: Escape | None = None) -> None:
+        """`regions` are sorted and do not overlap. `escape` takes the place of the parser's."""
         super().__init__(target)
         self._regions, self._ends = regions, [region.end for region in regions]
+        self._escape = escape
         self._last: Region | None = None
+        self._is_within = False
+
+    def add_fixed(self, text: str) -> None:
+        if not self._is_within:
+            super().add_fixed(text)
 
     def _cut(self, start: int, end: int) -> Iterator[tuple[int, int, Region | None]]:
         index = bisect_right(self._ends, start)
@@ -86,11 +94,17 @@ class Screened(_Relay):
         style: str | None = None,
     ) -> None:
         for first, last, region in self._cut(start, start + len(text)):
-            if region and region.role is not Role.DOUBTFUL:
-                self._replace(region)
+            piece = text[first - start : last - start]
+            self._is_within = region is not None and region.role is not Role.DOUBTFUL and last < region.end
+            if region is None or region.role is Role.DOUBTFUL:
+                chosen = never if region else self._escape or escape
+                self._target.add(
+                    piece, first, end=end if piece == text else None, owner=owner, escape=chosen, style=style
+                )
+            elif region.role is Role.FIXED:
+                self._target.add_fixed(piece)
             else:
-                piece = text[first - start : last - start]
-                self._target.add(piece, first, end=end, owner=owner, escape=never if region else escape, style=style)
+                self._replace(region)
 
 
 class _Piece(NamedTuple):

@@ -1,46 +1,56 @@
 """The text of a program's strings and comments, among its placeholders, tags and paths."""
 
 import re
+from collections.abc import Iterator
 
-from jiaodui.documents.nested import Nested
+from jiaodui.documents.nested import Nested, Region, Role, Screened
+from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch
-from jiaodui.text.script import HAN, has_han
+from jiaodui.text.script import has_han
 
-_NAME = r"[\w.@~-]"
-PATH = (
-    rf"(?<![\w./\\~-])(?:(?:\.{{1,2}}|~|[A-Za-z]:)[/\\]|/(?=\w)){_NAME}*+(?:[/\\]{_NAME}*+)*+"
-    rf"|(?<![\w./\\@~-])(?=[\w./\\@~-]*?\.(?:[a-z][a-z0-9]{{0,4}}|[A-Z]{{3,4}})(?![\w./\\@~-]))[\w./\\@~-]++"
+_STEP = r"[\w./\\@~-]"
+# It starts like a path, or ends like a file's name.
+_PATH = (
+    rf"(?<!{_STEP})(?:(?:\.\.?|~|[A-Za-z]:)[/\\]|/(?=\w)"
+    rf"|(?={_STEP}*?\w\.(?:[a-z][a-z0-9]{{0,4}}|[A-Z]{{3,4}})(?!{_STEP}))){_STEP}*+"
 )
-"""Starts like a path, or ends like a file's name."""
 _PLACEHOLDER = (
-    r"%(?:\([^()\n]*\)|\d+\$)?[-+#0]*\d*(?:\.\d+)?[hlLzjt]*[A-Za-z@%]|%\d+|%\w+%"
+    r"%(?:\([^()\n]*\)|\d+\$)?[-+#0]*+\d*+(?:\.\d+)?[hlLzjt]*[A-Za-z@]|%\d+"
     r"|[$%#]?\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}|\$t?\([^()\n]*\)|\$[A-Za-z_0-9]+|@(?:\.\w+)?:[\w.]+"
-    r"|\((?:[&_][A-Za-z0-9])\)|&#?[A-Za-z0-9]+;"
+    r"|\([&_][A-Za-z0-9]\)|&#?[A-Za-z0-9]+;|\\[A-Za-z][A-Za-z0-9]*"
 )
-_PIECE = re.compile(
-    r"(?P<line>[\r\n]\s*+|<br ?/?>|</?(?:p|li|div|td|h\d)\b[^<>]*>)"
-    r"|(?P<style></?(?:a|b|i|u|em|strong|span)\b[^<>]*>)"
-    r"|(?P<code><code>[^<]*</code>|</?[A-Za-z0-9][^<>]*>|```(?s:.*?)(?:```|\Z)|``[^`]+``|`[^`\n]+`|\]\([^()\n]*\)"
-    rf"|:[\w:-]{{1,40}}:(?=`)|{_PLACEHOLDER}|{PATH})|(?P<text>[{HAN}]++|[^\S\r\n]++|.)"
+_CODE = r"<code>[^<]*</code>|</?[A-Za-z0-9][^<>]*>|(?::[\w:-]{1,40}:)?(?:``[^`]+``|`[^`\n]+`)|\]\([^()\n]*\)"
+_SIGNS = r"[%{}$<>|&@*`\\]"
+_MARKUP = re.compile(
+    r"(?P<BREAK><br ?/?>|</?(?:p|li|div|td|h\d)\b[^<>]*>|```(?s:.*?)(?:```|\Z))"
+    r"|(?P<STYLE></?(?:a|b|i|u|em|strong|span)\b[^<>]*>|\*\*)"
+    rf"|(?P<OBJECT>{_CODE}|{_PLACEHOLDER}|{_PATH})|(?P<FIXED>{_SIGNS})"
 )
+_LINE = re.compile(r"[^\r\n]+")
 
 
-def add_message(stretch: Stretch) -> None:
-    prose, source, text_from = stretch.prose, stretch.source, 0
-    for piece in _PIECE.finditer(source):
-        if piece.lastgroup == "text":
-            continue
-        prose.add(source[text_from : piece.start()], text_from)
-        text_from = piece.end()
-        stretch.skeleton.append(piece[0].strip())
-        if piece.lastgroup == "line":
-            prose.end_paragraph()
-        elif piece.lastgroup == "code":
-            prose.add_object()
-    prose.add(source[text_from:], text_from)
+def _escape(new: str) -> str | None:
+    """Which of these signs the program gives a meaning, and how it escapes them, is unknown."""
+    return None if re.search(_SIGNS, new) else new
+
+
+def markup_in(source: str, start: int, end: int) -> Iterator[Region]:
+    return (Region(*found.span(), Role[found.lastgroup or ""]) for found in _MARKUP.finditer(source, start, end))
+
+
+def screened(stretch: Stretch, regions: list[Region]) -> Prose:
+    stretch.skeleton += [stretch.source[start:end] for start, end, _ in regions]
+    return Screened(stretch.prose, regions, _escape)
+
+
+def _add_message(stretch: Stretch) -> None:
+    prose = screened(stretch, list(markup_in(stretch.source, 0, len(stretch.source))))
+    for line in _LINE.finditer(stretch.source):
+        prose.add(line[0], line.start())
+        prose.end_paragraph()
 
 
 def add_string(string: Nested, stretch: Stretch) -> None:
     """A value without Chinese is a name or a setting, whose spelling some program relies on."""
     if has_han(string.text()):
-        string.read(add_message, stretch)
+        string.read(_add_message, stretch)

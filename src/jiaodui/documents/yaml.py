@@ -30,6 +30,8 @@ _PIECES = {
     ),
 }
 _ESCAPES: dict[str, Escape] = {
+    # Between brackets, parsers disagree on a question mark.
+    "": lambda new: None if "?" in new else new,
     "'": lambda new: new.replace("'", "''"),
     '"': lambda new: re.sub(r'["\\]', r"\\\g<0>", new),
 }

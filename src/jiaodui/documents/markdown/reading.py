@@ -156,7 +156,3 @@ def read_markdown(lines: Iterator[str], options: ReadOptions, *, is_mdx: bool = 
     stretch = Stretch("".join(lines))
     add_markdown(stretch, add_front_matter(stretch), is_mdx=is_mdx)
     return [stretch]
-
-
-def read_mdx(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
-    return read_markdown(lines, options, is_mdx=True)

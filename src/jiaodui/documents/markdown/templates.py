@@ -16,13 +16,14 @@ _OPENING = re.compile(
     r"|(?P<module>import[ \t]+(?:type[ \t]+)?(?:[\"']|[{*]|[\w$]+(?:,|[ \t]+from\b))"
     r"|export[ \t]+(?:[{*]|(?:const|let|var|function|class|default|async)\b)))"
     r"|(?P<literal>\\.|(?P<ticks>`++)(?:[^`\r\n]++|(?:\r\n?+|\n)(?![ \t>]*(?:[\r\n]|```))|(?!(?P=ticks)(?!`))`++)*+`++)"
-    r"|(?P<comment><!--(?s:.*?)(?:-->|\Z)|\{/\*(?s:.*?)(?:\*/\s*\}|\Z))"
+    r"|(?P<comment><!--|\{/\*)"
     rf"|(?P<shortcode>\{{\{{(?P<delimiter>[<%])\s*(?P<hugo>/?\s*{_TAG_NAME})(?:[^{{}}]|\{{(?!\{{[<%])|\}}(?<![>%]\}}))*+\}}\}}"
     rf"|\{{%-?\s*(?P<liquid>/?{_TAG_NAME})(?:[^{{%]|\{{(?!%)|%(?!\}}))*+%\}})"
     r"|(?P<value>\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{[!*#][^{}\r\n]*\}|\[![A-Za-z]+\][+-]?"
     r"|\{:?[ \t]*(?:\.[A-Za-z]|[A-Za-z][\w-]*=)[^{}\r\n]*\})"
     rf"|<(?P<element>/?{_TAG_NAME}(?=[\s/>])(?<!:)|/?(?=>))|(?P<expression>\{{)"
 )
+_COMMENT_ENDS = {"<!--": re.compile("-->"), "{/*": re.compile(r"\*/\s*\}")}
 _FENCE_END = re.compile(rf"{_LINE_START}([ \t>]*+)(`{{3,}}+|~{{3,}}+)[ \t]*(?![^\r\n])")
 _BLOCK_END = re.compile(rf"(?:\{{\{{[<%]\s*/\s*|\{{%-?\s*(?:end_?|/)|</)({_TAG_NAME})[^<>{{}}]*+(?:>?\}}+|>)")
 _BLANK_LINE = r"(?:\r\n?+|\n)[ \t]*+(?=[\r\n])"
@@ -40,6 +41,7 @@ _PROSE = re.compile(
     r"|spoiler|center|column|step|card|timeline|^(?:if|unless|for|block|tabs?|lead|cq)$",
     re.IGNORECASE,
 )
+_COMPONENT = re.compile(r"</?[A-Z][A-Za-z0-9.]*+\s*(?:/?>|[{:@A-Za-z])")
 _LANGUAGE = re.compile(r"\b(?:code)?lang[=:]|\bhighlight=")
 _CODE_ELEMENTS = {"code", "pre", "kbd", "samp", "var", "script", "style", "svg", "math", "Code", "CodeBlock", "Mermaid"}
 _INLINE_ELEMENTS = {"a", "b", "i", "u", "s", "em", "strong", "span", "mark", "sub", "sup", "small", "del", "Link"}
@@ -90,10 +92,10 @@ class Templates:
                 self._has_jsx = True
                 return self._hide(start, self._javascript_end(start, ""))
             case "comment" if self._is_mdx or found[0].startswith("{"):
+                closing = _COMMENT_ENDS[found[0]].search(self._source, end)
+                end = closing.end() if closing else len(self._source)
                 self.comments.append((start, end))
                 return self._hide(start, end, Role.OBJECT)
-            case "comment":
-                return start + len("<!--")
             case "shortcode":
                 return self._shortcode(found)
             case "value":
@@ -132,7 +134,7 @@ class Templates:
         return end
 
     def _element(self, start: int, name: str) -> int:
-        is_component = name.lstrip("/")[:1].isupper()
+        is_component = _COMPONENT.match(self._source, start) is not None
         if not (self._has_jsx or is_component):
             return start + 1
         end = self._javascript_end(start + 1, ">")

@@ -1,0 +1,139 @@
+"""EPUB: the chapters and the table of contents, each read as HTML."""
+
+import copy
+import io
+import posixpath
+import struct
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+from urllib.parse import unquote
+
+from lxml import etree
+
+from jiaodui.documents import limits
+from jiaodui.documents.document import Finding, Part, ReadOptions, Source, open_source, size_of
+from jiaodui.documents.html import read_html
+from jiaodui.documents.textfile import TextFile
+from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
+from jiaodui.text.edit import Edit
+
+_TEXT_TYPES = ("application/xhtml+xml", "text/html", "application/x-dtbncx+xml")
+_ENCRYPTION = "META-INF/encryption.xml"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    ValueError,
+    etree.XMLSyntaxError,
+)
+
+
+def _xml(archive: zipfile.ZipFile, name: str) -> etree._Element:
+    limits.require_size(archive.getinfo(name).file_size, limits.WHOLE_TEXT_BYTES, name)
+    return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False, no_network=True))
+
+
+def _text_names(archive: zipfile.ZipFile) -> list[str]:
+    """In reading order, and then those outside it, such as the table of contents."""
+    names: list[str] = []
+    for rendition in _xml(archive, "META-INF/container.xml").iter("{*}rootfile"):
+        package = _xml(archive, path := rendition.get("full-path", ""))
+        items = {
+            item.get("id"): posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(item.get("href", ""))))
+            for item in package.iter("{*}item")
+            if item.get("media-type") in _TEXT_TYPES
+        }
+        spine = (entry.get("idref") for entry in package.iter("{*}itemref"))
+        names += [*(items[key] for key in spine if key in items), *items.values()]
+    return list(dict.fromkeys(names))
+
+
+def _encrypted_names(archive: zipfile.ZipFile) -> set[str]:
+    """Many books encrypt their fonts and nothing else."""
+    if _ENCRYPTION not in archive.namelist():
+        return set()
+    return {unquote(entry.get("URI", "")) for entry in _xml(archive, _ENCRYPTION).iter("{*}CipherReference")}
+
+
+class _ChapterPart(Part):
+    def __init__(self, name: str, part: Part, share: float) -> None:
+        self.text, self.share, self._name, self._part = part.text, share, name, part
+
+    def finding(self, edit: Edit) -> Finding | None:
+        if (found := self._part.finding(edit)) is None:
+            return None
+        changes = [change._replace(owner=self._name) for change in found.changes]
+        return found._replace(place=found.place._replace(where=self._name), changes=changes)
+
+    def vetted(self, findings: list[Finding]) -> list[Finding]:
+        return self._part.vetted(findings)
+
+
+class EpubFile:
+    tracks_changes = False
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._source = source
+        limits.require_size(size_of(source), limits.PACKAGE_BYTES, tr("the file"))
+        with self._zip() as archive:
+            sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+            if len(sizes) > limits.PACKAGE_ENTRIES:
+                raise JiaoduiError(tr("has more parts than the limit of {limit:,}", limit=limits.PACKAGE_ENTRIES))
+            limits.require_size(sum(sizes.values()), limits.UNPACKED_BYTES, tr("its unpacked size"))
+            names = _text_names(archive)
+            if _encrypted_names(archive).intersection(names):
+                raise JiaoduiError(tr("its text is encrypted (DRM); get a copy without that"))
+            for name in (name for name in names if name not in sizes):
+                options.warn(tr("{name} is listed in the book but missing from it", name=name))
+            names = [name for name in names if name in sizes]
+            if not names:
+                raise JiaoduiError(tr("has no chapter with text"))
+            self._size = sum(sizes[name] for name in names)
+            limits.require_size(self._size, limits.UNPACKED_XML_BYTES, tr("its unpacked text"))
+            self._chapters = {
+                name: TextFile(read_html, limits.WHOLE_TEXT_BYTES, archive.read(name), options) for name in names
+            }
+
+    @contextmanager
+    def _zip(self) -> Iterator[zipfile.ZipFile]:
+        with open_source(self._source) as file:
+            try:
+                with zipfile.ZipFile(file) as archive:
+                    yield archive
+            except (*_DAMAGE, OSError) as error:
+                raise JiaoduiError(tr("damaged, or not an EPUB ({reason}); get another copy", reason=error)) from None
+
+    def parts(self) -> Iterator[Part]:
+        for name, chapter in self._chapters.items():
+            for part in chapter.parts():
+                yield _ChapterPart(name, part, chapter.size / max(self._size, 1))
+
+    def lines(self) -> list[str]:
+        return [f"{name}: {line.rstrip()}\n" for name, chapter in self._chapters.items() for line in chapter.lines()]
+
+    def write(self, output: BinaryIO, findings: Iterable[Finding], *, tracked: bool) -> None:
+        by_chapter = defaultdict(list)
+        for finding in findings:
+            by_chapter[finding.changes[0].owner].append(finding)
+        if not by_chapter:
+            with open_source(self._source) as file:
+                output.writelines(file)
+            return
+        # zipfile goes back to fill in its headers, which an output opened for appending would not allow.
+        packed = io.BytesIO()
+        with self._zip() as old, zipfile.ZipFile(packed, "w") as new:
+            # Each entry keeps its order and its compression: `mimetype` must be first, and uncompressed.
+            for entry in old.infolist():
+                content = io.BytesIO()
+                if found := by_chapter.get(entry.filename):
+                    self._chapters[entry.filename].write(content, found, tracked=False)
+                new.writestr(copy.copy(entry), content.getvalue() if found else old.read(entry))
+        output.write(packed.getbuffer())

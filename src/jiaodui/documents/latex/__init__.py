@@ -1,0 +1,5 @@
+"""LaTeX."""
+
+from jiaodui.documents.latex.reading import read_latex
+
+__all__ = ["read_latex"]

@@ -1,0 +1,198 @@
+"""Paragraphs, titles, lists, tables and directives, which indents and blank lines tell apart."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from jiaodui.documents import limits
+from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.nested import never
+from jiaodui.documents.prose import Escape
+from jiaodui.documents.rst.inline import add_inline, escape, name_of, referenced_names
+from jiaodui.documents.textfile import Stretch
+
+_LINE = re.compile(r"(?!\Z)([ \t]*)([^\r\n]*)(?:\r\n?|\n|\Z)")
+_ENUMERATOR = r"(?:[0-9]+|[A-Za-z#]|[ivxlcdm]+|[IVXLCDM]+)"
+_MARKER = re.compile(
+    rf"(?:[-*+•‣⁃|]|\({_ENUMERATOR}\)|{_ENUMERATOR}[.)]|:[^:\s](?:[^:`]|:(?![\s`]))*+:|\.\. +\[[^\s\]]+\])(?:[ \t]+|$)"
+    r"|(?:(?:--?|[+/])[A-Za-z0-9][\w-]*+(?:[ =][A-Za-z<][\w<>-]*+)?(?:, )?)++(?: {2,}|$)|(?:---?|—)(?!-) *(?=\S)"
+)
+_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*")
+_EXPLICIT = re.compile(r"(?:\.\.|__)(?:\s+|$)(?:(?P<name>\w[\w:.+-]*?) ?::(?:\s+|$))?")
+_GRID_BORDER = re.compile(r"\+[-=][-=+]+\+")
+_SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
+_GRID_CELL = re.compile(r"[^|\s](?:[^|]*[^|\s])?")
+_SIMPLE_CELL = re.compile(r"\S+(?: \S+)*")
+_OPTION = re.compile(r":([\w-]+):(?:\s+|$)")
+_DIRECTIVES = {
+    # The text starts on the directive's own line.
+    "text": "attention|caution|danger|error|hint|important|note|tip|warning|seealso|todo|epigraph"
+    "|highlights|pull-quote",
+    "titled": "admonition|topic|sidebar|rubric|centered|table|list-table|contents|dropdown|card|tab|tab-item",
+    # The argument is a path, a version or a signature.
+    "named": r"figure|image|only|container|compound|(?:rst-)?class|hlist|tabs|tab-set|grid.*|version.*|deprecated"
+    r"|(?:\w+:)+\w+|auto\w+|function|(?:class|static)?method|attribute|data|exception|module|option|envvar|describe",
+    "code": r".*code.*|.*include|.*-literal|math|raw|toctree|csv-table|highlight|index|meta|role|doctest|test\w+"
+    r"|(?:di)?graph(?:viz)?|uml|mermaid|plot|ipython|jupyter-.*|productionlist|prompt|autosummary",
+}
+_DIRECTIVE_KINDS = [(kind, re.compile(_DIRECTIVES[kind])) for kind in ("code", "text", "titled", "named")]
+
+
+class _Line(NamedTuple):
+    indent: int
+    start: int
+    """After the indent."""
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    def after(self, length: int) -> "_Line":
+        return _Line(self.indent + length, self.start + length, self.text[length:])
+
+
+_BLANK = _Line(0, 0, "")
+
+
+class _Reading:
+    def __init__(self, stretch: Stretch) -> None:
+        self._stretch, self._names = stretch, referenced_names(stretch.source)
+        self._lines = [
+            _Line(len(line[1].expandtabs()), line.start(2), line[2].rstrip()) for line in _LINE.finditer(stretch.source)
+        ]
+        self._next = self._doubtful_until = 0
+
+    def _peek(self) -> _Line:
+        return self._lines[self._next] if self._next < len(self._lines) else _BLANK
+
+    def _take(self) -> _Line:
+        line = self._peek()
+        self._next += 1
+        return line
+
+    def _end_of_indented(self, indent: int) -> int:
+        later = range(self._next, len(self._lines))
+        return next((n for n in later if self._lines[n].text and self._lines[n].indent <= indent), len(self._lines))
+
+    def _add(self, start: int, end: int, *, is_doubtful: bool = False) -> None:
+        chosen: Escape = never if is_doubtful or self._next <= self._doubtful_until else escape
+        add_inline(self._stretch, start, end, chosen, self._names)
+        self._stretch.prose.end_paragraph()
+
+    def read(self) -> None:
+        while self._next < len(self._lines):
+            if (line := self._take()).text:
+                self._stretch.skeleton.append((self._next, line.indent))
+                self._block(line)
+
+    def _block(self, line: _Line) -> None:
+        reached, is_field = 0, False
+        while marker := _MARKER.match(line.text, reached):
+            self._stretch.skeleton.append(marker[0])
+            reached, is_field = marker.end(), marker[0].startswith((":", ".."))
+        # `1. 概述` over a rule is a title, and no list.
+        if self._is_title(line) and not line.text.startswith(("- ", "* ", "+ ")):
+            self._title(line)
+            return
+        outer, line = line.indent, line.after(reached)
+        if is_field and self._peek().indent > outer:
+            line = line._replace(indent=self._peek().indent)
+        if explicit := _EXPLICIT.match(line.text):
+            self._explicit(line, explicit)
+        elif line.text.startswith(">>>"):
+            self._skip_filled()
+        elif _GRID_BORDER.fullmatch(line.text) or _SIMPLE_BORDER.fullmatch(line.text):
+            self._table(is_grid=line.text.startswith("+"))
+        elif _ADORNMENT.fullmatch(line.text) and line.text != "::":
+            self._stretch.skeleton.append(line.text)
+        elif line.text:
+            self._paragraph(line)
+
+    def _skip_filled(self) -> None:
+        while self._peek().text:
+            self._next += 1
+
+    def _is_title(self, line: _Line) -> bool:
+        rule = self._peek()
+        is_long = len(rule.text) >= min(4, cell_len(line.text))
+        return is_long and rule.indent <= line.indent and bool(_ADORNMENT.fullmatch(rule.text))
+
+    def _title(self, line: _Line) -> None:
+        rule = self._take()
+        fits = line.indent - rule.indent + cell_len(line.text) <= len(rule.text)
+        self._stretch.skeleton.append(
+            (rule.text, fits, bool(_ADORNMENT.fullmatch(line.text) or _EXPLICIT.match(line.text)))
+        )
+        self._stretch.prose.begin_heading()
+        self._add(line.start, line.end, is_doubtful=name_of(line.text) in self._names)
+
+    def _paragraph(self, first: _Line) -> None:
+        last = first
+        while self._peek().text and self._peek().indent == first.indent:
+            last = self._take()
+        introduces_code = last.text.endswith("::")
+        self._stretch.skeleton.append((self._next, introduces_code, " : " in last.text))
+        self._add(first.start, last.end - 2 * introduces_code)
+        if introduces_code:
+            start, self._next = self._next, self._end_of_indented(first.indent)
+            is_quoted = not any(line.text for line in self._lines[start : self._next])
+            if is_quoted and _ADORNMENT.match(self._peek().text) and self._peek().indent == first.indent:
+                self._skip_filled()
+
+    def _explicit(self, line: _Line, found: re.Match[str]) -> None:
+        name, argument = (found["name"] or "").lower(), line.after(found.end())
+        self._stretch.skeleton.append(found[0])
+        if not name:
+            if argument.text or self._peek().text:
+                self._next = self._end_of_indented(line.indent)
+            self._stretch.comments.append((line.start, line.end))
+            return
+        kind = next((kind for kind, names in _DIRECTIVE_KINDS if names.fullmatch(name)), "")
+        if not kind and self._next > self._doubtful_until:
+            self._doubtful_until = self._end_of_indented(line.indent)
+        if kind == "text" and not _OPTION.match(self._peek().text):
+            if argument.text:
+                self._block(argument._replace(indent=max(self._peek().indent, line.indent + 1)))
+            return
+        if kind in ("text", "titled"):
+            self._add(argument.start, argument.end)
+        self._options(line.indent)
+        if kind == "code":
+            self._next = self._end_of_indented(line.indent)
+
+    def _options(self, indent: int) -> None:
+        while self._peek().text and self._peek().indent > indent:
+            line = self._take()
+            if (option := _OPTION.match(line.text)) and option[1] in ("alt", "caption"):
+                self._add(line.start + option.end(), line.end)
+
+    def _table(self, *, is_grid: bool) -> None:
+        rows = []
+        while self._next < len(self._lines) and (self._peek().text or not is_grid):
+            rows.append(row := self._take())
+            if not is_grid and _SIMPLE_BORDER.fullmatch(row.text) and not self._peek().text:
+                break
+        cells = [(row, cell) for row in rows for cell in (_GRID_CELL if is_grid else _SIMPLE_CELL).finditer(row.text)]
+        # A cell is read a line at a time, which cannot follow code from one line to the next.
+        has_code = any("::" in cell[0] or cell[0].replace("``", "`").count("`") % 2 for _, cell in cells)
+        for row, cell in cells:
+            marker = _MARKER.match(cell[0])
+            is_markup = bool(_ADORNMENT.fullmatch(cell[0]) or _EXPLICIT.match(cell[0]) or not cell[0].strip("-=+"))
+            # The columns are drawn, so a cell must keep its width.
+            self._stretch.skeleton.append((cell_len(cell[0]), marker and marker[0], is_markup))
+            if not is_markup:
+                start = row.start + cell.start() + (marker.end() if marker else 0)
+                self._add(start, row.start + cell.end(), is_doubtful=has_code)
+        self._stretch.skeleton += [cell_len(row.text) for row in rows]
+
+
+def read_rst(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
+    stretch = Stretch("".join(lines))
+    try:
+        _Reading(stretch).read()
+    except RecursionError:
+        raise limits.too_deep() from None
+    return [stretch]

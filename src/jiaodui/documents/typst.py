@@ -1,0 +1,191 @@
+"""Typst: markup, also where code holds it in brackets."""
+
+import re
+from collections.abc import Iterator
+
+from jiaodui.documents import limits
+from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.nested import Nested
+from jiaodui.documents.strings import add_string
+from jiaodui.documents.textfile import Stretch
+
+_LINE_END = r"(?:\r\n?+|\n)"
+_STRING = r'"(?:[^"\\]++|\\(?s:.))*+"?'
+_NAME = r"[^\W\d][\w-]*+"
+# The same in markup and in code.
+_SHARED = (
+    r"(?P<comment>//[^\r\n]*|/\*)|(?P<object>``(?!`)|(?P<ticks>`++)(?s:.*?)(?:(?P=ticks)|\Z)"
+    rf"|\$(?:[^$\\\"]++|\\(?s:.)|{_STRING})*+\$?)|(?P<label><[\w-][\w:.-]*+>)"
+)
+_MARKUP = re.compile(
+    r"(?P<link>https?://[0-9A-Za-z!#$%&*+,./:;=?@_~'-]*+|@[\w-](?:[:.]*+[\w-]++)*+)"
+    rf"|{_SHARED}|(?P<space>[ \t]*+{_LINE_END}\s*+|\\(?:[ \t]++|(?=\s|\Z)))|(?P<escaped>\\(?:u\{{\w*\}}|.))"
+    r"|(?P<style>(?<![A-Za-z0-9])[*_]|[*_](?![A-Za-z0-9]))|(?P<sign>~|--+|-\?|\.\.\.)|(?P<code>#)|(?P<bracket>[\[\]])"
+    r"|(?P<text>(?:[^/`$<h@\\*_~.:#\[\]\s-]++|[ \t]++(?![\r\n]))++|(?s:.))"
+)
+_MARKER = re.compile(r"[ \t]*+(=++|[-+/]|\d++\.)(?:[ \t]++|(?=\s|\Z))")
+_CODE = re.compile(
+    rf"{_SHARED}|(?:(?P<caption>(?:caption|title|subtitle|alt|abstract):\s*)(?=\"))?(?P<string>{_STRING})"
+    rf"|(?P<open>[({{\[])|(?P<close>[)}}\]])|(?P<end>[;\r\n])|{_NAME}|[ \t]+|(?s:.)"
+)
+_COMMENT_EDGE = re.compile(r"/\*|\*/")
+_STRING_PIECE = re.compile(r"[^\\]+|\\.", re.DOTALL)
+_IN_STRING = {'\\"': '"', "\\n": "\n"}
+_OPERAND = re.compile(rf"{_NAME}|{_STRING}|\d[\d.]*+[a-z%]*+")
+_FIELD = re.compile(rf"\.{_NAME}")
+_ELSE = re.compile(r"[ \t]*else\b")
+_SPACE = re.compile(r"[ \t]*")
+_STATEMENTS = {"let", "set", "show", "import", "include", "return"}
+_STYLES = {"strong", "emph", "text", "link", "underline", "overline", "strike", "highlight", "smallcaps", "box", ""}
+_SIGNS = {"~": " ", "-?": "", "...": "…", "--": "–"}
+
+
+def _escape(new: str) -> str:
+    return re.sub(r"[\\#*_`$<>@\[\]~]", r"\\\g<0>", new)
+
+
+def _escape_in_string(new: str) -> str:
+    return new.replace('"', '\\"')
+
+
+class _Reading:
+    def __init__(self, stretch: Stretch) -> None:
+        self._stretch, self._source, self._prose = stretch, stretch.source, stretch.prose
+        self._at, self._is_in_term = 0, False
+
+    def _skip(self, pattern: re.Pattern[str]) -> str:
+        found = pattern.match(self._source, self._at)
+        if found is None:
+            return ""
+        self._at = found.end()
+        self._stretch.skeleton.append(found[0])
+        return found[0]
+
+    def _markers(self) -> bool:
+        """Whether they make the line a heading."""
+        marker = ""
+        while not marker.startswith("=") and (found := self._skip(_MARKER)):
+            marker = found.strip()
+            self._is_in_term = marker == "/"
+            self._prose.end_paragraph()
+        if marker.startswith("="):
+            self._prose.begin_heading()
+        return marker.startswith("=")
+
+    def markup(self, depth: int = 0) -> None:
+        """Up to the bracket that closes it."""
+        limits.require_depth(depth)
+        prose, brackets, in_heading = self._prose, 0, self._markers()
+        while token := _MARKUP.match(self._source, self._at):
+            self._at, kind, text = token.end(), token.lastgroup, token[0]
+            if text == ":" and self._is_in_term:
+                self._is_in_term = False
+                prose.end_paragraph()
+            elif kind == "text":
+                prose.add(text, token.start(), escape=_escape)
+            elif kind == "escaped" and len(text) == 2:
+                prose.add(text[1], token.start(), end=token.end(), escape=_escape)
+            elif kind == "space":
+                ends = in_heading or len(re.findall(_LINE_END, text)) > 1
+                self._stretch.skeleton.append(text.lstrip(" \t"))
+                (prose.end_paragraph if ends else prose.add_line_break)()
+                in_heading = self._markers() if text.strip() != "\\" else in_heading
+            else:
+                self._stretch.skeleton.append(text)
+                brackets += (text == "[") - (text == "]")
+                if brackets < 0 < depth:
+                    return
+                self._take_markup(token, depth)
+
+    def _take_markup(self, token: re.Match[str], depth: int) -> None:
+        match token.lastgroup:
+            case "comment":
+                self._comment(token)
+            case "object" | "link" | "escaped":
+                self._prose.add_object()
+            case "sign":
+                self._prose.add_fixed(_SIGNS.get(token[0], "—"))
+            case "bracket":
+                self._prose.add_fixed(token[0])
+            case "code":
+                self._expression(depth + 1)
+
+    def _comment(self, opening: re.Match[str]) -> None:
+        depth = int(opening[0] == "/*")
+        while depth:
+            edge = _COMMENT_EDGE.search(self._source, self._at)
+            self._at = edge.end() if edge else len(self._source)
+            depth = depth + (1 if edge[0] == "/*" else -1) if edge else 0
+        self._stretch.comments.append((opening.start(), self._at))
+
+    def _expression(self, depth: int) -> None:
+        """What follows a `#`."""
+        limits.require_depth(depth)
+        name = self._skip(_OPERAND)
+        if name in _STATEMENTS:
+            self._code(depth, "line")
+        elif name in ("if", "for", "while"):
+            self._code(depth, "body")
+            while self._skip(_ELSE):
+                self._code(depth, "body")
+        elif name == "context":
+            self._skip(_SPACE)
+            self._expression(depth + 1)
+        else:
+            self._calls(name, depth)
+
+    def _calls(self, name: str, depth: int) -> None:
+        has_content, openers = False, ("(", "[") if name else ("(", "[", "{")
+        while self._source.startswith(openers, self._at) or self._skip(_FIELD):
+            if not self._source.startswith(openers, self._at):
+                continue
+            opener, openers = self._source[self._at], ("(", "[")
+            self._at += 1
+            if opener == "[":
+                if name not in _STYLES or has_content:
+                    self._prose.add_object()
+                self.markup(depth)
+                has_content = True
+            else:
+                self._code(depth + 1, "closer")
+        self._at += self._source.startswith(";", self._at)
+        if name not in _STYLES or not has_content:
+            self._prose.add_object()
+
+    def _code(self, depth: int, until: str) -> None:
+        """Reads to its `closer`, to the end of the `line`, or past the `body` of a condition or a loop."""
+        limits.require_depth(depth)
+        while token := _CODE.match(self._source, self._at):
+            kind, text = token.lastgroup, token[0]
+            if until != "closer" and kind in ("close", "end"):
+                self._at += text == ";"
+                return
+            self._at = token.end()
+            self._stretch.skeleton.append(token["caption"] or text)
+            if kind == "close":
+                return
+            if kind == "comment":
+                self._comment(token)
+            elif token["caption"]:
+                string = Nested(_escape_in_string)
+                for piece in _STRING_PIECE.finditer(self._source, token.start("string") + 1, token.end() - 1):
+                    string.add(_IN_STRING.get(piece[0], piece[0]), *piece.span())
+                self._prose.end_paragraph()
+                add_string(string, self._stretch)
+            elif text == "[":
+                self._prose.end_paragraph()
+                self.markup(depth + 1)
+                self._prose.end_paragraph()
+            elif kind == "open":
+                self._code(depth + 1, "closer")
+            if until == "body" and text in ("[", "{"):
+                return
+
+
+def read_typst(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
+    stretch = Stretch("".join(lines))
+    try:
+        _Reading(stretch).markup()
+    except RecursionError:
+        raise limits.too_deep() from None
+    return [stretch]
