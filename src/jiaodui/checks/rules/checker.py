@@ -1,5 +1,6 @@
 """Runs the rules that are on."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -15,11 +16,12 @@ from jiaodui.text.kinds import kind_of_change
 from jiaodui.text.language import Language
 from jiaodui.text.script import has_han, traditional_lead
 
+_FULL_WIDTH = re.compile("[、。！-～]")
 _SAFE_CONFIDENCE, _CONFIDENCE = 1.0, 0.9
 
 
 def _script(text: str) -> dict[str, int]:
-    return {"traditional": traditional_lead(text), "chinese": has_han(text)}
+    return {"traditional": traditional_lead(text), "chinese": has_han(text) or bool(_FULL_WIDTH.search(text))}
 
 
 class RuleChecker:

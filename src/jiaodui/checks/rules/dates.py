@@ -17,7 +17,9 @@ _DATE = (
     rf"(?=[\d一二三四五六七八九十])(?<![\d.{DIGITS}十])"
     rf"(?:(?P<year>{_YEAR}) ?年 ?)?(?P<at>(?P<month>{_SMALL}) ?月 ?(?P<day>{_SMALL}) ?[日号號])"
 )
-_NUMERIC_DATE = r"(?P<year>(?:19|20)\d\d)(?P<mark>[-/])(?P<at>(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?))(?![\dA-Za-z/-])"
+_NUMERIC_DATE = (
+    r"(?P<year>(?:19|20)\d\d)(?P<mark>[-/.])(?P<at>(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?))(?![\dA-Za-z/-]|\.\d)"
+)
 _WEEKDAY = r" ?[（(，,]? ?(?:星期|周|週|礼拜|禮拜)(?P<weekday>[一二三四五六日天])(?![个次年线])"
 _WEEKDAYS = "一二三四五六日"
 _OTHER_CALENDAR = "(?:[农農阴陰旧舊夏藏回俄][历曆]|儒略|闰|閏)[^，。]*"
@@ -37,7 +39,7 @@ _PART_OF_DAY = {
 """The last hour of each."""
 _TO = " ?(?:至|到|[-—–－～~]{1,2}) ?"
 _DAY_SPAN = (
-    rf"(?=\d)(?<![\d.])(?:(?P<year>\d{{4}})年)?(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?{_TO}"
+    rf"(?=\d)(?<![\d.])(?:(?P<year>\d{{4}})年)?(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?(?:开始|起)?(?:，(?=[至到]))?{_TO}"
     r"(?:(?P<year2>\d{4})年)?(?:(?P<month2>\d\d?)月)?(?:(?P<day2>\d\d?)日)?(?<=[月日])"
 )
 _YEAR_SPAN = rf"(?P<year>(?:1[89]|20)\d\d)年?{_TO}(?P<year2>(?:1[89]|20)\d\d)年(?!前|\d)"
@@ -47,12 +49,12 @@ _ERA = "[国國元前历曆和成治熙隆绪庆正光丰同观纪龄期第满�
 
 
 def _dates(text: str) -> Iterator[Match]:
-    for pattern in (_DATE, _NUMERIC_DATE):
-        for match in compiled(pattern).finditer(text):
-            if not follows(match, rf"{_OTHER_CALENDAR}|[A-Za-z/_-]") and (
-                pattern is _DATE or not follows(match, r"\d")
-            ):
-                yield match
+    yield from (match for match in compiled(_DATE).finditer(text) if not follows(match, _OTHER_CALENDAR))
+    for match in compiled(_NUMERIC_DATE).finditer(text):
+        # With points, it is as likely a version's number.
+        is_a_date = match["mark"] != "." or follows(match, "(?:时间|日期)[是为：] ?|[于至] ?")
+        if is_a_date and not follows(match, r"[A-Za-z\d/_-]"):
+            yield match
 
 
 def _exists(year: int, month: int, day: int) -> bool:
@@ -82,7 +84,8 @@ def _impossible_times(context: Context) -> Iterator[Hit]:
             continue
         # Without such a word it may be a score, a ratio, a verse or a count of points.
         is_clock = part_of_day in _PART_OF_DAY or follows(match, r"\d[日号] ?|时间[为是：] ?")
-        starts = match["minute"] and compiled(" ?(?:开始|开会|出发|集合|举行|召开|截止|准时)").match(text, match.end())
+        is_timed = match["minute"] or follows(match, "[在于]")
+        starts = is_timed and compiled(" ?(?:开始|开会|出发|集合|举行|召开|截止|准时)").match(text, match.end())
         if is_clock or (starts and not follows(match, "[从以]")) or (match["minutes"] and hour <= 24):
             yield Hit(*match.span())
 
@@ -177,7 +180,7 @@ RULES = [
         simplified_only=True,
         kind="missing",
         find=matching(
-            r"(?P<at>\d\d)年(?:(?<=0\d年)(?![代度赛])|(?=\d\d?月|[上下]半年|出生|毕业|入学|[春夏秋冬][天季]|[初底末][，的]))",
+            r"(?P<at>\d\d)年(?:(?<=0\d年)(?![代度赛])|(?=\d\d?月|[上下]半年|出生|毕业|入[学党伍]|参加工作|[春夏秋冬][天季]|[初底末][，的]))",
             _with_century,
             when=lambda match, _: not follows(match, rf"(?:{_ERA}) ?"),
         ),
@@ -197,7 +200,7 @@ RULES = [
                 lambda match: f"{match['year']}-{match['month']:0>2}-{match['day']:0>2}",
             ),
             matching(
-                r"(?P<year>(?:19|20)\d\d)-(?P<month>[1-9])(?=[，。起至前的]|以[来后前])",
+                r"(?P<year>(?:19|20)\d\d)-(?P<month>[1-9])(?![\dA-Za-z.年号期/-])",
                 r"\g<year>年\g<month>月",
                 when=lambda match, _: follows(match, "[于自从至到在是为]"),
             ),

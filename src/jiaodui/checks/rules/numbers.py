@@ -51,11 +51,21 @@ def _is_estimate(match: Match, context: Context) -> bool:
 def _lacks_its_scale(match: Match, context: Context) -> bool:
     """500～2万 may really start at 500."""
     low, high = float(match["low"]), float(match["high"])
-    return 0 < low < high and not follows(match, r"[-—~～/:]|\d[年月]") and not (match["scale"] in "%％" and low > 1000)
+    is_part_of_more = follows(match, r"[-—~～/:]|\d[年月]") or (match["scale"] in "%％" and low > 1000)
+    return 0 < low < high and not is_part_of_more and in_prose(match, context)
 
 
 def _with_thousands(match: Match) -> str:
-    return f"{Decimal(match['count']) * (1000 if match['power'] == '千' else 100):f}".partition(".")[0]
+    rest = Decimal(match["count"]) * (1000 if match["power"] == "千" else 100)
+    return str(int(10_000 * int(match["myriads"] or 0) + rest))
+
+
+def _in_digits(match: Match) -> str:
+    return str(value_of(match["at"]))
+
+
+def _stands_alone(match: Match, context: Context) -> bool:
+    return in_prose(match, context) and not follows(match, "(?:小数|后缀|扩展名).*")
 
 
 def _regrouped(match: Match) -> str:
@@ -141,10 +151,13 @@ RULES = [
         source=_standard("4.3"),
         profile="publishing",
         kind="word_choice",
-        find=matching(
-            rf"(?P<at>[{DIGITS}十零○](?<![{DIGITS}十零○].)[{DIGITS}十零○]{{0,3}})"
-            rf"(?:(?<=[十一八九])世纪\d0年代|(?<=[{DIGITS}零○]{{4}})年\d\d?月|(?<!农历.)月\d\d?日)",
-            lambda match: str(value_of(match["at"])),
+        find=any_of(
+            matching(r"\d世纪(?P<at>[二三四五六七八九]十)年代", _in_digits),
+            matching(
+                rf"(?P<at>[{DIGITS}十零○](?<![{DIGITS}十零○].)[{DIGITS}十零○]{{0,3}})"
+                rf"(?:(?<=[十一八九])世纪\d0年代|(?<=[{DIGITS}零○]{{4}})年\d\d?月|(?<!农历.)月\d\d?日)",
+                _in_digits,
+            ),
         ),
         wrong={"二十世纪80年代": "20世纪80年代", "二〇二四年5月": "2024年5月", "五月12日": "5月12日"},
         right=["二十世纪八十年代", "康熙六十一年12月", "2024年正月初五"],
@@ -158,10 +171,11 @@ RULES = [
         simplified_only=True,
         kind="word_choice",
         find=matching(
-            r"(?P<count>\d(?<![\dA-Za-z.,万亿~～—-]\d)(?:\.\d\d?)?)(?P<power>[千百])(?=[多余万人元名个家年字次户])",
+            r"(?=\d)(?<![\dA-Za-z.,万亿~～—-])(?<!\d[到至])(?:(?P<myriads>\d{1,4})万)?(?P<count>\d(?:\.\d\d?)?)(?P<power>[千百])"
+            "(?=[多余万人元名个家年字次户])",
             _with_thousands,
         ),
-        wrong={"共有6千人参加。": "共有6000人参加。"},
+        wrong={"共有6千人参加。": "共有6000人参加。", "售价3万5千元。": "售价35000元。"},
         right=["全长6千米。", "共有6万人参加。"],
     ),
     Rule(
@@ -214,7 +228,7 @@ RULES = [
         profile="publishing",
         kind="punctuation",
         find=any_of(
-            matching(r"\.(?<=[为是约达了于至到有]\.)(?=\d{1,3}(?![\d.年月]))", "0.", when=in_prose),
+            matching(r"\.(?<=[为是约达了于至到有长宽高厚重]\.)(?=\d{1,3}(?![\d.年月]))", "0.", when=_stands_alone),
             matching(
                 r"。(?<=\d。)(?=\d{1,2}(?:[%％]|[万亿米元倍克吨]|公里|千克))|。(?<=[^\d.A-Za-z]0。)(?=\d+(?![\d.、）)年月]))",
                 ".",

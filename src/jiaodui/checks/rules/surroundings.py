@@ -27,9 +27,9 @@ def follows(match: Match, pattern: str, reach: int = 12) -> bool:
 def is_prose(text: str, start: int, end: int) -> bool:
     """Whether this stands in Chinese sentences, and not in code or in English that quotes Chinese."""
     around = before(text, start) + text[start:end] + after(text, end)
-    words = len(compiled("[A-Za-z]{2,}").findall(around))
+    words = len(compiled(r"(?<![A-Za-z\d])(?<!\d )[A-Za-z]{2,}").findall(around))
     han = sum(map(len, compiled(f"[{HAN}]+").findall(around)))
-    return han >= max(1, 2 * words) and not compiled(_CODE).search(around)
+    return han >= 2 * words and not compiled(_CODE).search(around)
 
 
 def in_prose(match: Match, context: Context) -> bool:

@@ -15,7 +15,7 @@ _AMOUNT = (
     r"(?P<unit>[美欧港日]?元|人次|[人名个家件项所台辆套吨亩户册篇份例起处座间张本只条票场次天])"
 )
 _STATED_TOTAL = (
-    "[，；、](?:以上)?(?:(?P<count>[两二三四五六七八九])[项者笔类])?(?:合计|共计|总计|总共|一共|共)"
+    "[，；、](?:以上)?(?:(?P<count>[两二三四五六七八九])[项者笔类队组班地]|[上下]半年|全年)?(?:合计|共计|总计|总共|一共|共)"
     rf"(?:[为是有达]|花费|花了|支出|金额为?|人民币)?{_AMOUNT}(?=[，。；]|$)"
 )
 _SCALES = {"": 1, "万": 10**4, "亿": 10**8}
@@ -29,16 +29,18 @@ _REACH = 200
 
 class _Amount(NamedTuple):
     value: Decimal
-    precision: Decimal
-    """How far rounding may have moved it."""
+    scale: int
+    last_place: Decimal
+    is_rounded: bool
+    """Small whole numbers are taken to be exact."""
     unit: str
 
 
 def _amount(match: Match) -> _Amount:
     number, scale = match["number"].replace(",", ""), _SCALES[match["scale"]]
-    is_rounded = "." in number or scale > 1
+    is_rounded = "." in number or (scale > 1 and len(number) > 2)
     last_place = Decimal(scale) / 10 ** len(number.partition(".")[2])
-    return _Amount(Decimal(number) * scale, last_place / 2 * is_rounded, match["unit"].replace("名", "人"))
+    return _Amount(Decimal(number) * scale, scale, last_place, is_rounded, match["unit"].replace("名", "人"))
 
 
 def _parts(text: str, total: _Amount) -> list[_Amount]:
@@ -50,7 +52,9 @@ def _parts(text: str, total: _Amount) -> list[_Amount]:
 
 def _some_add_up(parts: Sequence[_Amount], total: _Amount) -> bool:
     """The first few are enough: the rest may be parts of a part."""
-    slack = max(amount.precision for amount in (*parts, total)) * len(parts)
+    is_coarser = any(part.scale < total.scale for part in parts)
+    rounded = [part for part in parts if part.is_rounded] + [total] * (total.is_rounded or is_coarser)
+    slack = sum(amount.last_place / 2 for amount in rounded)
     return any(abs(reached - total.value) <= slack for reached in accumulate(part.value for part in parts))
 
 
@@ -100,6 +104,7 @@ RULES = [
         find=_wrong_totals,
         wrong={
             "交通费300元，住宿费450元，合计850元。": None,
+            "会议费3万元，差旅费2万元，两项合计6万元。": None,
             "全班共45人，其中男生25人，女生22人。": None,
             "获奖作品共50件，其中一等奖10件，二等奖20件，三等奖30件。": None,
             "总投资1.2亿元，其中土建8000万元，设备7000万元。": None,

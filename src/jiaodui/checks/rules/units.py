@@ -10,7 +10,7 @@ from jiaodui.checks.rules.surroundings import follows, in_prose
 _CASED = "kg km cm kW kWh kV kVA kJ kN kPa MPa hPa Hz kHz MHz GHz mAh dB mmHg kcal"
 _BY_LETTERS = {symbol.lower(): symbol for symbol in _CASED.split()}
 _ALSO_RIGHT = {"mPa", "mHz", "cM", "kn", "DB", "db"}
-_MISCASED = {"MM": "mm", "ML": "mL", "MG": "mg", "Mg": "mg", "pa": "Pa"}
+_MISCASED = {"MM": "mm", "ML": "mL", "MG": "mg", "Mg": "mg", "pa": "Pa", "v": "V"}
 _NICKNAMES = {"kgs": "kg", "kms": "km", "sec": "s", "secs": "s", "hr": "h", "hrs": "h", "mins": "min", "gms": "g"}
 _SYMBOLS = {
     "千米": "km", "公里": "km", "米": "m", "厘米": "cm", "毫米": "mm", "千克": "kg", "公斤": "kg", "克": "g",
@@ -29,7 +29,7 @@ _RETIRED = {
 _STACKED = {"mμm": "nm", "mμ": "nm", "μμF": "pF", "mμs": "ns", "μ": "μm"}
 
 _QUANTITY = r"\d(?<![A-Za-z\d._#/-]\d)\d{0,8}(?:\.\d{1,6})?(?:[-~～]\d{1,8}(?:\.\d{1,6})?)? ?"
-_LETTERS = rf"{_QUANTITY}(?P<at>[A-Za-z]{{2,4}})(?![A-Za-z_\d-]|\.[A-Za-z])"
+_LETTERS = rf"{_QUANTITY}(?P<at>[A-Za-z]{{2,4}}|v(?! [A-Z]))(?![A-Za-z_\d-]|\.[A-Za-z])"
 _NAME = "|".join(sorted(_SYMBOLS, key=len, reverse=True))
 _SYMBOL = "|".join(sorted({*_SYMBOLS.values(), "ml", "μg", "mol", "mmol", "m2", "m²"}, key=lambda s: (-len(s), s)))
 
@@ -68,7 +68,7 @@ RULES = [
         find=matching(_LETTERS, lambda match: _in_its_case(match["at"]), when=_is_miscased),
         tallies=[_symbols],
         wrong={"行李限重20KG。": "行李限重20kg。", "电机功率为7.5Kw，频率为50HZ。": "电机功率为7.5kW，频率为50Hz。"},
-        right=["功率从5mW到5MW不等。", "文件有64KB，用5G传。", "型号是A-20KW。"],
+        right=["功率从5mW到5MW不等。", "文件有64KB，用5G传。", "这台机器有 4v CPU 和很大的内存。", "型号是A-20KW。"],
     ),
     Rule(
         name="unit.symbol",

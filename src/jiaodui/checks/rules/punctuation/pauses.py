@@ -17,6 +17,9 @@ def _ends_a_list(match: Match, context: Context) -> bool:
     rest = match.string[match.end() : match.end() + 3]
     if rest[:2] in ("等等", "等。", "等，"):
         return True
+    # After a single item, 等 is more likely the verb.
+    if not follows(match, "、[^，。；、]+", 30):
+        return False
     return rest[1:2] not in {*_WAITS_OR_EQUALS, "、"} and not (
         rest[1:2].isalpha() and context.lexicon.is_word(rest[:2])
     )

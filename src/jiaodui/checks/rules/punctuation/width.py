@@ -7,6 +7,7 @@ from jiaodui.checks.rule import Context, Hit, Rule, Wording
 from jiaodui.checks.rules.habits import is_habit
 from jiaodui.checks.rules.patterns import Match, compiled
 from jiaodui.checks.rules.punctuation import standard
+from jiaodui.checks.rules.punctuation.names import parts_a_name
 from jiaodui.checks.rules.surroundings import HAN, after, before, follows, in_prose
 
 _FULL_WIDTH = dict(zip(",;:?!.", "，；：？！。", strict=True))
@@ -16,7 +17,7 @@ _HALF_WIDTH = (
     rf'|(?<=[{HAN}]"[,;]) ?(?=[{HAN}])'
     rf"|(?<=[A-Za-z0-9%][,;]) ?(?={_OPENED})"
     # Between two characters, a point may as well be a name's dot or a field's.
-    rf"|(?<=[{HAN}]{{2}}{_CLOSED}\.)(?: ?$|(?=[”」])| (?={_OPENED}))|(?<=[{HAN}]{{7}}\.)(?=[{HAN}]{{7}}))"
+    rf"|(?<=[{HAN}]{{2}}{_CLOSED}\.)(?: ?$|(?=[”」])| (?={_OPENED}))|(?<=[{HAN}]{{5}}\.)(?=[{HAN}]{{5}}))"
 )
 _STRAIGHT = r'"(?<![A-Za-z0-9"]")(?P<inside>[^"“”\n]{1,200})"(?!")'
 _BRACKETED = rf"\((?<![A-Za-z_\]]\()(?=[^()（）\n]{{0,80}}[{HAN}])[^()（）\n]{{1,200}}\)"
@@ -45,9 +46,9 @@ def _half_width(context: Context) -> Iterator[Hit]:
         is_ratio = mark == ":" and (
             compiled(r"比|:").search(after(context.text, match.end(), 12)) or follows(match, ":\\w+")
         )
-        is_name = mark != "," and match.string[match.end() : match.end() + 1].isascii() and follows(match, "[/:@#].*")
+        is_path = mark != "," and match.string[match.end() : match.end() + 1].isascii() and follows(match, "[/:@#].*")
         is_list = follows(match, r"[A-Za-z0-9], ?[A-Za-z0-9]+") or follows(match, r"[(\[][^)\]]*")
-        if not (is_ratio or is_name or is_list) and in_prose(match, context):
+        if not (is_ratio or is_path or is_list or (mark == "." and parts_a_name(match))) and in_prose(match, context):
             yield Hit(*match.span(), _FULL_WIDTH[mark])
 
 
@@ -83,6 +84,13 @@ def _half_width_brackets(context: Context) -> Iterator[Hit]:
             yield Hit(match.end() - 1, match.end(), "）")
 
 
+def _angle_brackets(context: Context) -> Iterator[Hit]:
+    for match in compiled(rf"<<(?<!<<<)(?=\w{{0,9}}[{HAN}])[^<>\n]{{1,60}}>>").finditer(context.text):
+        if in_prose(match, context):
+            yield Hit(match.start(), match.start() + 2, "《")
+            yield Hit(match.end() - 2, match.end(), "》")
+
+
 RULES = [
     Rule(
         name="punctuation.width",
@@ -101,6 +109,7 @@ RULES = [
         right=[
             "雨停了,天晴了,我们出发吧。",
             "会议8:30开始，共有1,200人参加。",
+            "这部电影是克里斯托弗.诺兰执导的，很好看。",
             "请打开说明.txt，再调用 print(姓名,年龄)。",
             "The words 你好,再见 are the first that a learner meets。",
         ],
@@ -124,5 +133,15 @@ RULES = [
         find=_half_width_brackets,
         wrong={"报名表(见附件)请于周五前交回。": "报名表（见附件）请于周五前交回。"},
         right=["中央处理器 (CPU) 很忙。", "调用 print(姓名) 即可。"],
+    ),
+    Rule(
+        name="punctuation.title_mark",
+        title=Wording("Less-than and greater-than signs for title marks", "用小于号、大于号代替书名号"),
+        message=Wording("a title stands in 《》", "书名号应写作“《》”"),
+        source=standard(),
+        kind="punctuation",
+        find=_angle_brackets,
+        wrong={"他在读<<红楼梦>>。": "他在读《红楼梦》。"},
+        right=["左移写作 <<，右移写作 >>。"],
     ),
 ]
