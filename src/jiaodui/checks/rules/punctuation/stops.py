@@ -36,6 +36,8 @@ def _doubled(context: Context) -> Iterator[Hit]:
         marks = match[0]
         if marks == "。。" and is_habit(context, counts["。。"], counts["。"]):
             continue
+        if marks == "：：" and context.text[match.end() : match.end() + 1].isalnum():
+            continue  # It joins the parts of a name, as :: does.
         if len(marks) == 3 and marks[0] == "。":
             yield Hit(match.end() - 1, match.end(), "")
         elif not (marks[0] in "？！" and follows(match, "[A-Za-z]")):
@@ -76,7 +78,7 @@ RULES = [
             "大家都到齐了，。": "大家都到齐了。",
             "他说：“走吧。”。": "他说：“走吧。”",
         },
-        right=["真的吗？！", "常用的点号有“，。；”等。", "好吧。。那就这样。。"],
+        right=["真的吗？！", "归入“网络：：配置”一类。", "常用的点号有“，。；”等。", "好吧。。那就这样。。"],
     ),
     Rule(
         name="punctuation.emphasis",

@@ -61,8 +61,7 @@ def _straight_pairs(text: str) -> Iterator[Match]:
 
 
 def _quotes(text: str) -> dict[str, int]:
-    straight = sum(compiled(f"[{HAN}]").search(pair[0]) is not None for pair in _straight_pairs(text))
-    return {'"': straight, "“": text.count("“"), "「": text.count("「")}
+    return {'"': sum(1 for _ in _straight_pairs(text)), "“": text.count("“"), "「": text.count("「")}
 
 
 def _straight_quotes(context: Context) -> Iterator[Hit]:
@@ -72,7 +71,8 @@ def _straight_quotes(context: Context) -> Iterator[Hit]:
         return
     opener, closer = "「」" if counts["「"] + context.traditional > counts["“"] else "“”"
     for pair in _straight_pairs(context.text):
-        if compiled(f"[{HAN}]").search(pair[0]) and in_prose(pair, context):
+        is_in_chinese = compiled(f"[{HAN}]").search(context.text, max(0, pair.start() - 1), pair.end())
+        if is_in_chinese and in_prose(pair, context):
             yield Hit(pair.start(), pair.start() + 1, opener)
             yield Hit(pair.end() - 1, pair.end(), closer)
 
