@@ -28,10 +28,11 @@ def _widths(text: str) -> Counter[str]:
     return half + Counter({mark: text.count(mark) for mark in _FULL_WIDTH.values()})
 
 
-def _is_record(match: Match) -> bool:
-    """A row of comma-separated values."""
+def _is_data(match: Match, context: Context) -> bool:
+    """A row of comma-separated values or, in `general`, any line that shows no sign of being a sentence."""
     line = before(match.string, match.start()) + after(match.string, match.start())
-    return compiled(r"(?:[^,，。！？]{0,12},){2,}[^,，。！？.?!]{0,12}").fullmatch(line) is not None
+    is_row = compiled(r"(?:[^,，。！？]{0,12},){2,}[^,，。！？.?!]{0,12}").fullmatch(line)
+    return bool(is_row) or not (context.strict or len(line) > 40 or compiled("[，。；！？]").search(line))
 
 
 def _half_width(context: Context) -> Iterator[Hit]:
@@ -41,7 +42,7 @@ def _half_width(context: Context) -> Iterator[Hit]:
         return
     for match in compiled(_HALF_WIDTH).finditer(context.text):
         mark = match[0][0]
-        if is_habit(context, counts[mark], counts[_FULL_WIDTH[mark]]) or _is_record(match):
+        if is_habit(context, counts[mark], counts[_FULL_WIDTH[mark]]) or _is_data(match, context):
             continue
         is_ratio = mark == ":" and (
             compiled(r"比|:").search(after(context.text, match.end(), 12)) or follows(match, ":\\w+")
@@ -108,6 +109,7 @@ RULES = [
         },
         right=[
             "雨停了,天晴了,我们出发吧。",
+            "下面是标签。\n北京,上海",
             "会议8:30开始，共有1,200人参加。",
             "这部电影是克里斯托弗.诺兰执导的，很好看。",
             "请打开说明.txt，再调用 print(姓名,年龄)。",
