@@ -6,8 +6,12 @@ python benchmarks/documents.py
 import io
 import random
 import time
+import zipfile
 
 import docx
+import pptx
+from reportlab.pdfbase import cidfonts, pdfmetrics
+from reportlab.pdfgen.canvas import Canvas
 
 from jiaodui import Proofreader
 from jiaodui.documents.document import ReadOptions
@@ -25,13 +29,52 @@ def word_file(count: int) -> bytes:
     return file.getvalue()
 
 
+def slides(count: int) -> bytes:
+    deck, file = pptx.Presentation(), io.BytesIO()
+    deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = CLAUSES * count
+    deck.save(file)
+    return file.getvalue()
+
+
+def book(count: int) -> bytes:
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("META-INF/container.xml", '<container><rootfile full-path="a.opf"/></container>')
+        archive.writestr("a.opf", '<package><item id="a" href="a.html" media-type="text/html"/></package>')
+        archive.writestr("a.html", f"<p>{CLAUSES * count}</p>")
+    return file.getvalue()
+
+
+def proof(count: int) -> bytes:
+    pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("STSong-Light"))
+    canvas, text = Canvas(file := io.BytesIO()), CLAUSES * count
+    for page in range(0, len(text), 1600):
+        canvas.setFont("STSong-Light", 12)
+        for row, start in enumerate(range(page, page + 1600, 40)):
+            canvas.drawString(50, 780 - 18 * row, text[start : start + 40])
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
 SINGLE_LINES = {
     "txt": lambda count: (CLAUSES * count).encode(),
     "md": lambda count: (f"{CLAUSES}**重点**[链接](a)" * count).encode(),
     "html": lambda count: (f"{CLAUSES}<b>重点</b>&amp;" * count).encode(),
     "csv": lambda count: (f"{CLAUSES}," * count).encode(),
     "jsonl": lambda count: f'{{"text": "{CLAUSES * count}"}}'.encode(),
+    "mdx": lambda count: (f"{CLAUSES}<A b={{1}}>重点</A>" * count).encode(),
+    "rst": lambda count: (f"{CLAUSES} **重点** ``a`` " * count).encode(),
+    "tex": lambda count: (f"{CLAUSES}\\emph{{重点}}$a$" * count).encode(),
+    "typ": lambda count: (f"{CLAUSES}#emph[重点]$a$" * count).encode(),
+    "ipynb": lambda count: f'{{"cells": [{{"cell_type": "markdown", "source": "{CLAUSES * count}"}}]}}'.encode(),
+    "po": lambda count: f'msgid "a" msgstr "{f"{CLAUSES}%s" * count}"'.encode(),
+    "json": lambda count: ("[" + f'"{CLAUSES}",' * count + "1]").encode(),
+    "yaml": lambda count: ("[" + f"{CLAUSES}," * count + "1]").encode(),
+    "js": lambda count: (f"f(/* {CLAUSES} */);" * count).encode(),
     "docx": word_file,
+    "pptx": slides,
+    "epub": book,
+    "pdf": proof,
 }
 
 

@@ -4,8 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+import samples
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from samples import marked
 
 from jiaodui import Edit, JiaoduiError
 from jiaodui.documents import limits, textfile
@@ -88,25 +90,23 @@ SAMPLES = {
     "tsv": '"引号开头\t✗康\n○\t康\n',
     "jsonl": '{"○康": "✗康\\n\\"✗康", "数量和价格": 1.50, "more": [{"a": "✗康"}]}\n\n"✗康"\n',
 }
-
-
-def marked(sample, fixed):
-    return sample.replace("○", "建").replace("✗", "健" if fixed else "建")
+EVERY_SAMPLE = [*SAMPLES.items(), *samples.SAMPLES.items()]
 
 
 @pytest.mark.parametrize(
     ("line_end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r", "gb18030"), ("\r\n", "utf-16")]
 )
-@pytest.mark.parametrize("extension", SAMPLES)
-def test_only_prose_changes(by_glossary, extension, line_end, encoding):
-    sample, path = SAMPLES[extension].replace("\n", line_end), Path(f"a.{extension}")
-    path.write_bytes(marked(sample, False).encode(encoding))
-    findings = [json.loads(line) for line in by_glossary("check", path, "--format", "json").out.splitlines()]
-    lines = SAMPLES[extension].split("\n")
-    places = [(row, column) for row, line in enumerate(lines, 1) for column, char in enumerate(line, 1) if char == "✗"]
-    assert [(finding["line"], finding["column"]) for finding in findings] == places
-    assert by_glossary("fix", path).status == 0
-    assert path.read_bytes() == marked(sample, True).encode(encoding)
+def test_only_prose_changes(by_glossary, line_end, encoding):
+    texts = {Path(f"a{number}.{extension}"): text for number, (extension, text) in enumerate(EVERY_SAMPLE)}
+    for path, text in texts.items():
+        path.write_bytes(marked(text.replace("\n", line_end), False).encode(encoding))
+    findings = [json.loads(line) for line in by_glossary("check", *texts, "--format", "json").out.splitlines()]
+    assert by_glossary("fix", *texts).status == 0
+    for path, text in texts.items():
+        lines = enumerate(text.split("\n"), 1)
+        places = [(row, column) for row, line in lines for column, char in enumerate(line, 1) if char == "✗"]
+        assert [(found["line"], found["column"]) for found in findings if found["path"] == path.name] == places, path
+        assert path.read_bytes() == marked(text.replace("\n", line_end), True).encode(encoding), path
 
 
 @pytest.mark.parametrize(
@@ -116,6 +116,21 @@ def test_only_prose_changes(by_glossary, extension, line_end, encoding):
         ("md", "&#24314;康", "健康"),
         ("html", "&#x5efa;康研发部", "健康R&amp;D,&lt;部&gt;"),
         ("jsonl", '{"a":"\\ud83c\\udf82\\u5efa\\u5eb7"}', '{"a":"\\ud83c\\udf82\\u5065\\u5eb7"}'),
+        (
+            "ipynb",
+            '{"cells":[{"cell_type":"markdown","source":"\\u5efa\\u5eb7"}]}',
+            '{"cells":[{"cell_type":"markdown","source":"\\u5065\\u5eb7"}]}',
+        ),
+        (
+            "ipynb",
+            '{"cells":[{"cell_type":"markdown","source":"研发部"}]}',
+            '{"cells":[{"cell_type":"markdown","source":"R\\\\&D,\\\\<部\\\\>"}]}',
+        ),
+        ("md", "---\ntitle: Wifi\n---\n", "---\ntitle: Wi-Fi\n---\n"),
+        ("tex", "研发部", "R\\&D,<部>"),
+        ("typ", "研发部", "R&D,\\<部\\>"),
+        ("yaml", 'a: "\\u5efa康"', 'a: "健康"'),
+        ("rst", "高数\n========\n\n高数\n====\n", "高等数学\n========\n\n高数\n====\n"),
         ("csv", 'a,"研发部"\nb,研发部', 'a,"R&D,<部>"\nb,研发部'),
     ],
 )
@@ -131,6 +146,18 @@ def test_new_text_is_written_as_its_format_needs(by_glossary, extension, before,
         ("md", "![图](我的 ○康.png) {% highlight a %}\n○康\n{% endhighlight %} [http://a.cn/x](u)✗康"),
         ("md", "---\n\n✗康\n\n---\n用 <code> 标签\n\n✗康"),
         ("md", "\n---\n# 注\n○康: 1\n---\n✗康"),
+        ("md", 'import A from "./○康.md";\n\n<A b={() => 1 > "○康"} /> {"○康"} ✗康'),
+        ("md", "import 语句很✗康，当 i<N 且✗康 j>0 时"),
+        ("md", "title: ✗康\ntags: ○康\n---\n✗康"),
+        ("md", '{\n"tags": ["○康"]\n}\n✗康'),
+        ("md", "+++\ntitle = '✗康' # ○康\ntags = ['○康']\n+++\n✗康"),
+        ("md", "---\ntitle: 问: ✗康\ntags: ○康\n---\n✗康"),
+        ("md", "{{< theirs >}}\n○康\n{{< /theirs >}}\n✗康"),
+        ("md", "```\n{{< highlight a >}}\n```\n✗康\n```\n{{< /highlight >}}\n○康\n```"),
+        ("rst", "○康\n====\n\n见 `○康`_ ✗康\n\n.. theirs:: ○康\n\n   ○康\n\n✗康"),
+        ("json", '["○康v2.md", "Wifi", "✗康，见 a.md"]'),
+        ("tex", "\\theirs{○康}✗康 $a\n\n✗康"),
+        ("po", 'msgid ""\nmsgstr "Language: ja\\n"\n\nmsgid "a"\nmsgstr "○康"'),
         ("html", '<?php if($a->b=="○康") ?><% "○康" %><select><option>○康</select>$x_○康$ \\begin{a}○康\\end{a} ✗康'),
         ("html", "<a>城○</a> <a>康复</a><p lang=ja>○康<p>✗康" + "<p><font>" * 300),
         ("txt", "http://www.中国.○康.cn/○康 https://a.cn/张·《○康》 ○康@a.cn （https://a.cn/x）✗康。これは○康です。"),
@@ -172,6 +199,8 @@ def test_big5_keeps_its_bytes_and_gets_nothing_that_it_cannot_hold(by_glossary):
         ("csv", "○康报表\n\n○康;内容\n○康;✗康\n", "内容"),
         ("csv", "sep=|\n甲|内容\n○康|✗康,✗康\n", "内容"),
         ("tsv", '○康\t"✗康\n✗康"\n○康\t✗康\n', "2"),
+        ("json", '{"id": "○康", "a": [{"b": ["✗康"], "c": "○康"}]}', "a.b"),
+        ("yaml", "id: ○康\na:\n- b: [✗康]\n  c: ○康", "a.b"),
         ("jsonl", '{"id": "○康", "a": {"b": ["✗康"], "c": "○康"}}\n{"id": 2}', "a.b"),
     ],
 )
@@ -200,9 +229,9 @@ def test_a_line_of_a_megabyte(by_glossary):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.pdf", b"%PDF-1.7", "does not read .pdf"),
+        ("a.txt", b"%PDF-1.7", "PDF"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "save it as .docx"),
-        ("a.py", b"x = 1", "--type txt"),
+        ("a.rb", b"x = 1", "--type txt"),
         ("a.txt", bytes(range(9)) * 99, "not a text file"),
         ("a.txt", "身体建康，我们都很好。".encode() * 9 + b"\xff", "--encoding"),
         ("a.jsonl", b'{"a": 1}\n{"a":', "line 2 is not JSON"),
@@ -211,6 +240,19 @@ def test_a_line_of_a_megabyte(by_glossary):
         ("a.html", b"<div>" * 9000, "nested deeper"),
         ("a.csv", b'a,b\n1,"open\n2,3\n', "line 2: a quoted cell"),
         ("a.srt", b"no cues", "not SRT"),
+        ("a.json", b'{"a": 1,\n"b"}', "line 2 is not JSON"),
+        ("a.json", b"[" * 9000 + b"]" * 9000, "nested deeper"),
+        ("a.yaml", b"a: 1\nb: c: d", "line 2 is not YAML"),
+        ("a.yaml", b"[" * 250 + b"]" * 250, "nested deeper"),
+        ("a.ipynb", b'{"worksheets": []}', "not a notebook of format 4"),
+        ("a.po", b'msgid "a"\nmsgstr "open', "line 2 is not part of"),
+        ("a.tex", b"a\n\\label{b", "line 2: { is never closed"),
+        ("a.tex", b"\\begin{verbatim}", "never closed"),
+        ("a.tex", b"\\emph{" * 9000, "nested deeper"),
+        ("a.typ", b"#[" * 9000, "nested deeper"),
+        ("a.md", b"".join(b"    " * depth + b"!!! note\n" for depth in range(300)), "nested deeper"),
+        ("a.pptx", b"PK", "damaged"),
+        ("a.epub", b"PK", "not an EPUB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -243,10 +285,13 @@ SIGNS = [
 ]
 
 
-@pytest.mark.parametrize("extension", ["txt", "md", "html", "csv", "tsv"])
+@pytest.mark.parametrize("extension", ["txt", "md", "html", "csv", "tsv", "mdx", "rst", "tex", "typ", "yaml"])
 @given(pieces=st.lists(st.sampled_from(SIGNS), max_size=40))
 def test_every_character_of_prose_leads_back_to_itself(extension, pieces):
-    source = "".join(pieces)
+    assert_prose_leads_back(extension, "".join(pieces))
+
+
+def assert_prose_leads_back(extension, source):
     try:
         parts = list(open_document(source.encode(), extension, ReadOptions("utf-8")).parts())
     except JiaoduiError:
@@ -257,3 +302,17 @@ def test_every_character_of_prose_leads_back_to_itself(extension, pieces):
     found = [finding for part, edit in edits if (finding := part.finding(edit))]
     assert [source[f.place.start : f.place.end] for f in found] == [f.edit.original for f in found]
     assert [f.place.start for f in found] == sorted({f.place.start for f in found})
+
+
+@pytest.mark.parametrize(
+    "extension", ["md", "mdx", "rst", "tex", "typ", "ipynb", "po", "json", "yaml", "py", "js", "go"]
+)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_so_it_does_in_a_mangled_sample(extension, data):
+    source = marked(samples.SAMPLES[extension], False)
+    for _ in range(data.draw(st.integers(1, 3))):
+        start, other = (data.draw(st.integers(0, len(source))) for _ in range(2))
+        length, other_length = (data.draw(st.integers(0, 12)) for _ in range(2))
+        source = source[:start] + source[other : other + other_length] + source[start + length :]
+    assert_prose_leads_back(extension, source)

@@ -64,8 +64,11 @@ def _encrypted_names(archive: zipfile.ZipFile) -> set[str]:
 
 
 class _ChapterPart(Part):
+    """A chapter's own part, whose findings also name the chapter."""
+
     def __init__(self, name: str, part: Part, share: float) -> None:
-        self.text, self.share, self._name, self._part = part.text, share, name, part
+        vars(self).update(vars(part))
+        self.share, self._name, self._part = share, name, part
 
     def finding(self, edit: Edit) -> Finding | None:
         if (found := self._part.finding(edit)) is None:

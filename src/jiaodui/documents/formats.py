@@ -4,11 +4,12 @@ from functools import partial
 from pathlib import Path
 
 from jiaodui.documents.document import Document, ReadOptions, Source, open_source
-from jiaodui.documents.limits import STREAMED_BYTES, WHOLE_TEXT_BYTES
-from jiaodui.documents.textfile import TextFile
+from jiaodui.documents.limits import NOTEBOOK_BYTES, STREAMED_BYTES, WHOLE_TEXT_BYTES
+from jiaodui.documents.textfile import Reader, TextFile
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
-FORMATS = {
+_EVERYDAY = {
     "txt": "plain", "text": "plain", "md": "markdown", "markdown": "markdown", "html": "html", "htm": "html",
     "xhtml": "html", "docx": "word", "xlsx": "excel", "srt": "subtitles", "vtt": "subtitles", "ass": "subtitles",
     "ssa": "subtitles", "csv": "csv", "tsv": "tsv", "jsonl": "jsonl", "ndjson": "jsonl",
@@ -24,17 +25,18 @@ _SOURCE_CODE = {
     "h": "cpp", "cc": "cpp", "cpp": "cpp", "cxx": "cpp", "hh": "cpp", "hpp": "cpp", "hxx": "cpp", "rs": "rust",
 }  # fmt: skip
 
+FORMATS = _EVERYDAY | _FURTHER | _DATA | _SOURCE_CODE
 ON_REQUEST = {*_DATA, *_SOURCE_CODE}
 """Programs depend on these files, so a folder yields them only when a setting or a flag asks."""
 BEST_EFFORT = {*_FURTHER}
 """In a folder, such a file that cannot be read is named and passed over, and the run does not fail."""
 COPY_ONLY = {"pdf"}
 """These cannot be corrected; `fix` writes a copy with the findings marked."""
-# Documents that we do not read, with what to save them as.
 UNREAD = {
-    "pdf": ".docx or .txt", "doc": ".docx", "wps": ".docx", "rtf": ".docx", "odt": ".docx", "pages": ".docx",
-    "xls": ".xlsx", "et": ".xlsx", "ods": ".xlsx", "ppt": ".txt", "pptx": ".txt", "epub": ".html",
+    "doc": ".docx", "wps": ".docx", "rtf": ".docx", "odt": ".docx", "pages": ".docx", "xls": ".xlsx", "et": ".xlsx",
+    "ods": ".xlsx", "ppt": ".pptx", "dps": ".pptx", "odp": ".pptx",
 }  # fmt: skip
+"""Documents that we do not read, with what to save them as."""
 
 
 def extension_of(path: Path) -> str:
@@ -45,10 +47,76 @@ def _format_of(source: Source, extension: str) -> str:
     with open_source(source) as file:
         extension = "pdf" if file.read(5) == b"%PDF-" else extension
     if extension in UNREAD:
-        raise JiaoduiError(f"jiaodui does not read .{extension} files; save it as {UNREAD[extension]}")
+        raise JiaoduiError(
+            tr("jiaodui does not read .{ending} files; save it as {other}", ending=extension, other=UNREAD[extension])
+        )
     if extension and extension not in FORMATS:
-        raise JiaoduiError(f"jiaodui does not read .{extension} files; if it is plain text, add --type txt")
+        raise JiaoduiError(
+            tr("jiaodui does not read .{ending} files", ending=extension),
+            hint=tr("if it is plain text, add --type txt"),
+        )
     return FORMATS.get(extension, "plain")
+
+
+def _reader(name: str) -> tuple[Reader, int]:
+    """With the size of the largest file that it takes."""
+    match name:
+        case "markdown" | "mdx":
+            from jiaodui.documents.markdown import read_markdown
+
+            return partial(read_markdown, is_mdx=name == "mdx"), WHOLE_TEXT_BYTES
+        case "html":
+            from jiaodui.documents.html import read_html
+
+            return read_html, WHOLE_TEXT_BYTES
+        case "subtitles":
+            from jiaodui.documents.subtitles import read_subtitles
+
+            return read_subtitles, WHOLE_TEXT_BYTES
+        case "rst":
+            from jiaodui.documents.rst import read_rst
+
+            return read_rst, WHOLE_TEXT_BYTES
+        case "latex":
+            from jiaodui.documents.latex import read_latex
+
+            return read_latex, WHOLE_TEXT_BYTES
+        case "typst":
+            from jiaodui.documents.typst import read_typst
+
+            return read_typst, WHOLE_TEXT_BYTES
+        case "gettext":
+            from jiaodui.documents.gettext import read_gettext
+
+            return read_gettext, WHOLE_TEXT_BYTES
+        case "json":
+            from jiaodui.documents.json import read_json
+
+            return read_json, WHOLE_TEXT_BYTES
+        case "yaml":
+            from jiaodui.documents.yaml import read_yaml
+
+            return read_yaml, WHOLE_TEXT_BYTES
+        case "notebook":
+            from jiaodui.documents.notebook import read_notebook
+
+            return read_notebook, NOTEBOOK_BYTES
+        case "csv" | "tsv":
+            from jiaodui.documents.delimited import read_delimited
+
+            return partial(read_delimited, "," if name == "csv" else "\t"), STREAMED_BYTES
+        case "jsonl":
+            from jiaodui.documents.jsonlines import read_json_lines
+
+            return read_json_lines, STREAMED_BYTES
+        case "plain":
+            from jiaodui.documents.plain import read_plain
+
+            return read_plain, STREAMED_BYTES
+        case _:
+            from jiaodui.documents.source import read_source
+
+            return partial(read_source, name), WHOLE_TEXT_BYTES
 
 
 def open_document(source: Source, extension: str, options: ReadOptions) -> Document:
@@ -61,27 +129,17 @@ def open_document(source: Source, extension: str, options: ReadOptions) -> Docum
             from jiaodui.documents.office.excel import ExcelFile
 
             return ExcelFile(source, options)
-        case "markdown":
-            from jiaodui.documents.markdown import read_markdown
+        case "powerpoint":
+            from jiaodui.documents.office.powerpoint import PowerPointFile
 
-            return TextFile(read_markdown, WHOLE_TEXT_BYTES, source, options)
-        case "html":
-            from jiaodui.documents.html import read_html
+            return PowerPointFile(source, options)
+        case "epub":
+            from jiaodui.documents.epub import EpubFile
 
-            return TextFile(read_html, WHOLE_TEXT_BYTES, source, options)
-        case "subtitles":
-            from jiaodui.documents.subtitles import read_subtitles
+            return EpubFile(source, options)
+        case "pdf":
+            from jiaodui.documents.pdf import PdfFile
 
-            return TextFile(read_subtitles, WHOLE_TEXT_BYTES, source, options)
-        case "csv" | "tsv" as name:
-            from jiaodui.documents.delimited import read_delimited
-
-            return TextFile(partial(read_delimited, "," if name == "csv" else "\t"), STREAMED_BYTES, source, options)
-        case "jsonl":
-            from jiaodui.documents.jsonlines import read_json_lines
-
-            return TextFile(read_json_lines, STREAMED_BYTES, source, options)
-        case _:
-            from jiaodui.documents.plain import read_plain
-
-            return TextFile(read_plain, STREAMED_BYTES, source, options)
+            return PdfFile(source, options)
+        case name:
+            return TextFile(*_reader(name), source, options)

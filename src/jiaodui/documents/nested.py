@@ -1,5 +1,6 @@
 """One syntax inside another: Markdown in a notebook's strings, a message in YAML, a template in Markdown."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
@@ -7,6 +8,8 @@ from typing import Any, NamedTuple
 
 from jiaodui.documents.prose import Escape, Prose, verbatim
 from jiaodui.documents.textfile import Stretch
+
+_BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
 
 
 def never(new: str) -> None:
@@ -150,7 +153,11 @@ class Nested:
         inner = Stretch(self.text(), _Outward(outer.prose, self), skeleton=outer.skeleton)
         add_prose(inner)
         outer.prose.end_paragraph()
-        outer.comments += self._spans(inner.comments)
+        # A blank line is not blank where it is stored, and must not count as the line after the comment.
+        ends = (_BLANK_LINES.match(inner.source, end) for _, end in inner.comments)
+        outer.comments += self._spans(
+            (start, end.end()) for (start, _), end in zip(inner.comments, ends, strict=True) if end
+        )
         outer.guarded += self._spans(inner.guarded)
 
 

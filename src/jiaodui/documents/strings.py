@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from jiaodui.documents.nested import Nested, Region, Role, Screened
 from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch
-from jiaodui.text.script import has_han
+from jiaodui.text.script import HAN, has_han
 
 _STEP = r"[\w./\\@~-]"
 # It starts like a path, or ends like a file's name.
@@ -14,6 +14,8 @@ _PATH = (
     rf"(?<!{_STEP})(?:(?:\.\.?|~|[A-Za-z]:)[/\\]|/(?=\w)"
     rf"|(?={_STEP}*?\w\.(?:[a-z][a-z0-9]{{0,4}}|[A-Z]{{3,4}})(?!{_STEP}))){_STEP}*+"
 )
+# In 请先修改config.yaml nothing shows where the name starts.
+_GLUED_NAME = rf"(?<!{_STEP})(?=\w*?[{HAN}][A-Za-z][A-Za-z0-9_-]*+\.[a-z])\w++[\w.-]*+(?!{_STEP})"
 _PLACEHOLDER = (
     r"%(?:\([^()\n]*\)|\d+\$)?[-+#0]*+\d*+(?:\.\d+)?[hlLzjt]*[A-Za-z@]|%\d+"
     r"|[$%#]?\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}|\$t?\([^()\n]*\)|\$[A-Za-z_0-9]+|@(?:\.\w+)?:[\w.]+"
@@ -24,7 +26,7 @@ _SIGNS = r"[%{}$<>|&@*`\\]"
 _MARKUP = re.compile(
     r"(?P<BREAK><br ?/?>|</?(?:p|li|div|td|h\d)\b[^<>]*>|```(?s:.*?)(?:```|\Z))"
     r"|(?P<STYLE></?(?:a|b|i|u|em|strong|span)\b[^<>]*>|\*\*)"
-    rf"|(?P<OBJECT>{_CODE}|{_PLACEHOLDER}|{_PATH})|(?P<FIXED>{_SIGNS})"
+    rf"|(?P<DOUBTFUL>{_GLUED_NAME})|(?P<OBJECT>{_CODE}|{_PLACEHOLDER}|{_PATH})|(?P<FIXED>{_SIGNS})"
 )
 _LINE = re.compile(r"[^\r\n]+")
 
@@ -43,7 +45,7 @@ def screened(stretch: Stretch, regions: list[Region]) -> Prose:
     return Screened(stretch.prose, regions, _escape)
 
 
-def _add_message(stretch: Stretch) -> None:
+def add_message(stretch: Stretch) -> None:
     prose = screened(stretch, list(markup_in(stretch.source, 0, len(stretch.source))))
     for line in _LINE.finditer(stretch.source):
         prose.add(line[0], line.start())
@@ -53,4 +55,4 @@ def _add_message(stretch: Stretch) -> None:
 def add_string(string: Nested, stretch: Stretch) -> None:
     """A value without Chinese is a name or a setting, whose spelling some program relies on."""
     if has_han(string.text()):
-        string.read(_add_message, stretch)
+        string.read(add_message, stretch)

@@ -11,7 +11,7 @@ from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.fields import Fields
 from jiaodui.documents.nested import Nested
 from jiaodui.documents.prose import Escape, verbatim
-from jiaodui.documents.strings import add_string
+from jiaodui.documents.strings import add_message
 from jiaodui.documents.textfile import Stretch
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
@@ -73,6 +73,12 @@ def _values(text: str, skeleton: list[object]) -> Iterator[tuple[yaml.Event, str
                 yield event, path
 
 
+def _is_text(event: yaml.ScalarEvent) -> bool:
+    """Unquoted, `true` and `1` are not."""
+    patterns = yaml.SafeLoader.yaml_implicit_resolvers.get(event.value[:1], [])
+    return bool(event.style) or not any(pattern.match(event.value) for _, pattern in patterns)
+
+
 def _meaning(escaped: str) -> str:
     if escaped[1] in "xuU":
         return chr(int(escaped[2:], 16))
@@ -94,8 +100,8 @@ def _scalar(source: str, start: int, end: int, style: str, path: str) -> Nested:
     return string
 
 
-def add_yaml(stretch: Stretch, start: int, end: int, wanted: Callable[[str], bool]) -> None:
-    """Adds nothing if it raises yaml.YAMLError."""
+def add_yaml(stretch: Stretch, start: int, end: int, wanted: Callable[[str, str], bool]) -> None:
+    """`wanted` is given each value's path and text. Adds nothing if it raises yaml.YAMLError."""
     source, skeleton, reached = stretch.source, list[object](), start
     # The two parsers disagree on whether a byte-order mark counts.
     values = list(_values(source[start:end].replace("\ufeff", " "), skeleton))
@@ -107,8 +113,8 @@ def add_yaml(stretch: Stretch, start: int, end: int, wanted: Callable[[str], boo
         first = properties.end() if (properties := _PROPERTIES.match(source, first, last)) else first
         stretch.comments += [comment.span() for comment in _COMMENT.finditer(source, reached, first)]
         reached = last
-        if isinstance(event, yaml.ScalarEvent) and path is not None and wanted(path) and has_han(event.value):
-            add_string(_scalar(source, first, last, event.style or "", path), stretch)
+        if isinstance(event, yaml.ScalarEvent) and path is not None and wanted(path, event.value) and _is_text(event):
+            _scalar(source, first, last, event.style or "", path).read(add_message, stretch)
     stretch.comments += [comment.span() for comment in _COMMENT.finditer(source, reached, end)]
 
 
@@ -121,7 +127,7 @@ def _reason(error: yaml.YAMLError) -> str:
 def read_yaml(lines: Iterator[str], options: ReadOptions) -> Sequence[Stretch]:
     stretch, fields = Stretch("".join(lines)), Fields(options.fields)
     try:
-        add_yaml(stretch, 0, len(stretch.source), fields.picks)
+        add_yaml(stretch, 0, len(stretch.source), lambda path, value: fields.picks(path) and has_han(value))
     except yaml.YAMLError as error:
         raise JiaoduiError(_reason(error)) from None
     fields.require_all()

@@ -6,7 +6,7 @@ import tomllib
 import yaml
 
 from jiaodui.documents.nested import Nested
-from jiaodui.documents.strings import add_string
+from jiaodui.documents.strings import add_message
 from jiaodui.documents.textfile import Stretch
 from jiaodui.documents.yaml import add_yaml
 
@@ -35,7 +35,7 @@ def _add_lines(stretch: Stretch, start: int, end: int) -> None:
         if value := _QUOTED.fullmatch(stretch.source, *line.span(2)):
             string = Nested(_escape)
             string.add(value[2], value.start(2))
-            add_string(string, stretch)
+            string.read(add_message, stretch)
 
 
 def _is_toml(text: str) -> bool:
@@ -57,7 +57,7 @@ def add_front_matter(stretch: Stretch) -> int:
         _add_lines(stretch, *front.span("settings"))
         return front.end()
     try:
-        add_yaml(stretch, *front.span("settings"), lambda path: bool(_PROSE_PATH.fullmatch(path)))
+        add_yaml(stretch, *front.span("settings"), lambda path, _: bool(_PROSE_PATH.fullmatch(path)))
     except yaml.YAMLError:
         # Some generators are more lenient than YAML is.
         _add_lines(stretch, *front.span("settings"))
