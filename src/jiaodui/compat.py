@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypedDict
 
+from jiaodui.messages import tr
 from jiaodui.proofreader import Proofreader
 from jiaodui.runtime.folder import MANIFEST
 from jiaodui.text.edit import Report
@@ -23,7 +24,8 @@ class MacBertCorrector:
     def __init__(self, model_name_or_path: str | None = None) -> None:
         """Takes a jiaodui model folder. Any other name gives the model in the package."""
         if model_name_or_path and not Path(model_name_or_path, MANIFEST).is_file():
-            warnings.warn(f"{model_name_or_path} is not a jiaodui model folder; using jiaodui's own", stacklevel=2)
+            notice = tr("{path} is not a jiaodui model folder; using jiaodui's own", path=model_name_or_path)
+            warnings.warn(notice, stacklevel=2)
             model_name_or_path = None
         self._proofreader = Proofreader(checks=["spelling"], sensitivity="high", model=model_name_or_path)
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from jiaodui.errors import JiaoduiError, describe_invalid
 from jiaodui.hanzi.glyphs import read_glyphs
 from jiaodui.hanzi.particles import PARTICLES
+from jiaodui.messages import tr
 from jiaodui.runtime.vocabulary import Vocabulary
 
 FORMAT_VERSION = 2
@@ -173,12 +174,14 @@ def _stored_manifest(folder: Path) -> dict[str, Any]:
     try:
         stored: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
         if stored["format"] > FORMAT_VERSION:
-            raise JiaoduiError(f"{folder}: made by a newer jiaodui; upgrade to open it")
+            raise JiaoduiError(tr("{folder}: made by a newer jiaodui; upgrade to open it", folder=folder))
         return stored
     except OSError:
-        raise JiaoduiError(f"{folder}: not a model folder (no readable {MANIFEST})") from None
+        raise JiaoduiError(
+            tr("{folder}: not a model folder (no readable {file})", folder=folder, file=MANIFEST)
+        ) from None
     except (ValueError, KeyError, TypeError):
-        raise JiaoduiError(f"{folder / MANIFEST}: not a jiaodui model manifest") from None
+        raise JiaoduiError(tr("{path}: not a jiaodui model manifest", path=folder / MANIFEST)) from None
 
 
 def kind_of(folder: Path) -> str:
@@ -195,7 +198,7 @@ def read_manifest(folder: Path, form: type[AnyRecord]) -> AnyRecord:
 def require_files(folder: Path, needed: Iterable[str], checksums: Mapping[str, str]) -> None:
     for name in {*needed, *checksums}:
         if not (folder / name).is_file() or sha256_of(folder / name) != checksums.get(name):
-            raise JiaoduiError(f"{folder / name}: missing or damaged; restore the model folder")
+            raise JiaoduiError(tr("{path}: missing or damaged; restore the model folder", path=folder / name))
 
 
 class ModelFolder:
@@ -205,7 +208,9 @@ class ModelFolder:
         require_files(path, ENCODER_FILES, manifest.files)
         for ranker in manifest.rankers.values():
             if ranker.encoder != manifest.encoder_hash:
-                raise JiaoduiError(f"{path}: its ranker was fitted on another encoder; train the ranker again")
+                raise JiaoduiError(
+                    tr("{path}: its ranker was fitted on another encoder; train the ranker again", path=path)
+                )
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

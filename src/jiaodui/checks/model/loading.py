@@ -13,6 +13,7 @@ from jiaodui.checks.model.spelling.plain import PlainChecker
 from jiaodui.errors import JiaoduiError, needs_extra
 from jiaodui.lexicon.usage import Usage
 from jiaodui.lexicon.words import Lexicon
+from jiaodui.messages import tr
 from jiaodui.runtime.devices import choose_device
 from jiaodui.runtime.folder import ModelFolder, kind_of
 from jiaodui.runtime.session import Model
@@ -53,7 +54,7 @@ def load_checker(paths: Sequence[Path], checks: Collection[str] | None, device: 
     """`checks` is None for every check that the model has."""
     kind, *others = dict.fromkeys(map(kind_of, paths))
     if others or (kind == "plome" and len(paths) > 1):
-        raise JiaoduiError("only encoder-decoder models form an ensemble; give one model folder")
+        raise JiaoduiError(tr("only encoder-decoder models form an ensemble; give one model folder"))
     if kind != "plome":
         return Loaded(_of_another_kind(kind, paths, checks, device), Lexicon(Usage.empty()))
     folder = ModelFolder(paths[0])
@@ -61,8 +62,8 @@ def load_checker(paths: Sequence[Path], checks: Collection[str] | None, device: 
     checks = {"spelling", *rankers} if checks is None else checks
     if "grammar" in checks and "grammar" not in rankers:
         if "spelling" not in checks:
-            raise JiaoduiError("this model has no grammar check")
-        warnings.warn("this model has no grammar check; checking spelling only", stacklevel=3)
+            raise JiaoduiError(tr("this model has no grammar check"))
+        warnings.warn(tr("this model has no grammar check; checking spelling only"), stacklevel=3)
     if not checks:
         return Loaded(None, Lexicon(Usage.read(folder)))
     # Checking the built model's checksums needs no interpreter, so the tables are read meanwhile.
@@ -78,9 +79,11 @@ def _of_another_kind(
 ) -> SentenceChecker | None:
     entry = next(iter(entry_points(group=_OTHER_KINDS, name=kind)), None)
     if entry is None:
-        raise JiaoduiError(f"{paths[0]}: a model of the unknown kind {kind!r}; upgrade to open it")
+        raise JiaoduiError(
+            tr("{path}: a model of the unknown kind {kind!r}; upgrade to open it", path=paths[0], kind=kind)
+        )
     if checks is not None and not checks:
         return None
-    with needs_extra("train", f"a model of the kind {kind}"):
+    with needs_extra("train", tr("a model of the kind {kind}", kind=kind)):
         checker: SentenceChecker = entry.load()(paths, checks or ("spelling", "grammar"), device)
     return checker

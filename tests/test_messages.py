@@ -1,0 +1,107 @@
+"""Reads the source, so that a message which no other test provokes is found too."""
+
+import ast
+import re
+from functools import cache
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import jiaodui
+from jiaodui.messages import catalogue
+
+SOURCE = Path(jiaodui.__file__).parent
+# Training and scoring are for researchers, and speak English.
+ENGLISH_ONLY = ("training/", "scoring/", "cli/evaluate.py", "reports/scores.py", "reports/grammar_scores.py")
+FOR_PROGRAMS = ("server/languagetool", "server/metrics.py", "reports/diff.py")
+SHOWS_ITS_ARGUMENTS = {"JiaoduiError", "ProgressBar", "print", "say", "warn", "_warn"}
+# Patterns, help, programmers' mistakes, and what comes with its own Chinese.
+NOT_A_MESSAGE = {"tr", "Wording", "compile", "split", "execute", "executescript", "Option", "Argument", "Field"}
+NOT_A_MESSAGE |= {"AttributeError", "TypeError", "_checking", "_files"}
+A_WORD = re.compile(r"(?<![\w./-])(?!jiaodui)[A-Za-z][a-z]+(?![\w/-])")
+A_PHRASE = re.compile(r"\b[A-Za-z][a-z]*,? [a-z]+,? [a-z]{2,}\b")
+CHINESE = re.compile("[\u3001-\u9fff\uff01-\uff5e]")
+
+
+@cache
+def modules():
+    return {p.relative_to(SOURCE).as_posix(): ast.parse(p.read_bytes()) for p in sorted(SOURCE.rglob("*.py"))}
+
+
+def called(node):
+    return getattr(node.func, "id", getattr(node.func, "attr", "")) if isinstance(node, ast.Call) else None
+
+
+def templates():
+    for name, tree in modules().items():
+        for call in (node for node in ast.walk(tree) if called(node) == "tr"):
+            assert isinstance(call.args[0], ast.Constant), f"{name}:{call.lineno}: tr takes a literal"
+            yield f"{name}:{call.lineno}", call.args[0].value, {keyword.arg for keyword in call.keywords}
+
+
+def fields(template):
+    return {field[1:] for field in Formatter().parse(template) if field[1] is not None}
+
+
+def bare_english(node, sign=A_PHRASE):
+    if isinstance(node, ast.Constant):
+        if isinstance(node.value, str) and sign.search(node.value) and not CHINESE.search(node.value):
+            yield node
+        return
+    # The API's schema describes each status.
+    if isinstance(node, ast.Dict) and any(isinstance(getattr(key, "value", None), int) for key in node.keys):
+        return
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    if is_docstring or isinstance(node, ast.Assert) or called(node) in NOT_A_MESSAGE:
+        return
+    if called(node) in SHOWS_ITS_ARGUMENTS:
+        sign = A_WORD
+    elif isinstance(node, ast.Subscript | ast.Compare | ast.Dict) or called(node) in ("getattr", "get"):
+        sign = A_PHRASE
+    for child in ast.iter_child_nodes(node):
+        yield from bare_english(child, sign)
+
+
+def test_every_message_has_its_chinese():
+    missing = [f"{where}: {template!r}" for where, template, _ in templates() if template not in catalogue()]
+    assert not missing, "add these to messages/zh.toml:\n" + "\n".join(missing)
+
+
+def test_the_catalogue_has_no_message_that_the_code_lacks():
+    unused = catalogue().keys() - {template for _, template, _ in templates()}
+    assert not unused
+
+
+def test_a_message_and_its_chinese_take_the_values_that_are_given():
+    for where, template, given in templates():
+        assert None in given or {name for name, *_ in fields(template)} == given, where
+    for template, chinese in catalogue().items():
+        assert fields(chinese) == fields(template), template
+        assert CHINESE.search(chinese), template
+
+
+def test_no_message_goes_round_the_catalogue():
+    bare = [
+        f"{name}:{text.lineno}: {text.value!r}"
+        for name, tree in modules().items()
+        if not name.startswith(ENGLISH_ONLY + FOR_PROGRAMS)
+        # Tables hold names, or the reasons of findings in both languages.
+        for definition in tree.body
+        if isinstance(definition, ast.FunctionDef | ast.ClassDef)
+        for text in bare_english(definition)
+    ]
+    assert not bare, "pass these through tr:\n" + "\n".join(bare)
+
+
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [
+        ('say(f"{count} fixed")', 1),
+        ('problem = "the file is too large"', 1),
+        ('raise JiaoduiError(tr("too large"), hint="split it")', 1),
+        ("say(f\"jiaodui: {tr('no documents found')}\")", 0),
+    ],
+)
+def test_what_counts_as_going_round(code, count):
+    assert len(list(bare_english(ast.parse(code)))) == count
