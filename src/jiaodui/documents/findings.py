@@ -14,14 +14,23 @@ from jiaodui.pipeline import Pipeline
 from jiaodui.text.edit import Edit
 
 
-def find_in(document: Document, pipeline: Pipeline, advance: Callable[[float], object] = float) -> Iterator[Finding]:
-    """Edits and notes, in reading order. `advance` is told of each further share of the document that is done."""
+def find_in(
+    document: Document,
+    pipeline: Pipeline,
+    advance: Callable[[float], object] = float,
+    count: Callable[[str], object] = len,
+) -> Iterator[Finding]:
+    """Edits and notes, in reading order.
+
+    `advance` is told of each further share of the document that is done, and `count` is given its prose.
+    """
     parts = document.parts()
     first = list(islice(parts, 2))
     # A streamed document is read twice, so that it need not be held.
     survey = pipeline.survey(part.text for part in (first if len(first) < 2 else document.parts()))
     for part in chain(first, parts):
         yield from _find_in_part(part, pipeline, survey, advance)
+        count(part.text)
 
 
 def _find_in_part(part: Part, pipeline: Pipeline, survey: Survey, advance: Callable[[float], object]) -> list[Finding]:
