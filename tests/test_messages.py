@@ -105,3 +105,17 @@ def test_no_message_goes_round_the_catalogue():
 )
 def test_what_counts_as_going_round(code, count):
     assert len(list(bare_english(ast.parse(code)))) == count
+
+
+@pytest.mark.parametrize("way", ["flag", "setting", "locale"])
+def test_the_command_line_speaks_chinese(by_glossary, monkeypatch, way):
+    Path("a.txt").write_text("祝你身体建康！", encoding="utf-8")
+    Path("b.docx").write_bytes(b"PK")
+    if way == "setting":
+        Path("jiaodui.toml").write_text('checks = []\nlanguage = "zh"')
+    if way == "locale":
+        monkeypatch.setenv("LC_ALL", "zh_CN.UTF-8")
+    result = by_glossary("fix", "a.txt", "b.docx", "c.txt", *["--language", "zh"] * (way == "flag"))
+    assert result.status == 2
+    for said in ("a.txt: 已改正 1 处", "b.docx: 文件已损坏", "c.txt: 没有这个文件或文件夹"):
+        assert said in result.err

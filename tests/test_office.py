@@ -85,7 +85,7 @@ def test_tracked_changes_can_be_accepted_or_rejected(by_glossary):
     ids = select("b.docx", "//w:ins/@w:id | //w:del/@w:id")
     assert len(ids) == len({*ids})
     comments = {comment.comment_id: comment.text for comment in docx.Document("b.docx").comments}
-    assert {"保留", "建康 → 健康: the glossary gives this form"} <= {*comments.values()}
+    assert {"保留", "建康 → 健康: 词表规定的写法"} <= {*comments.values()}
     assert sorted(map(int, select("b.docx", "//w:commentReference/@w:id"))) == sorted(comments)
     assert by_glossary("check", "b.docx").status == 0
     before, after = contents("a.docx"), contents("b.docx")
@@ -95,6 +95,12 @@ def test_tracked_changes_can_be_accepted_or_rejected(by_glossary):
         "footnotes",
         "comments",
     }
+
+
+def test_comments_are_english_only_on_request(by_glossary):
+    write_docx("a.docx")
+    assert by_glossary("fix", "a.docx", "--language", "en").status == 0
+    assert "建康 → 健康: the glossary gives this form" in {c.text for c in docx.Document("a.docx").comments}
 
 
 def test_accept_writes_no_revisions(by_glossary):

@@ -13,7 +13,8 @@ from jiaodui.documents.discovery import Rules, find_documents, is_ignored
 from jiaodui.documents.document import Document, Finding, ReadOptions, Source
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import UNREAD, extension_of, open_document
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, describe
+from jiaodui.messages import speak
 from jiaodui.proofreader import pipeline_of
 from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.reports.terminal import printable
@@ -27,6 +28,7 @@ class FileRun:
         """`given` holds the command's arguments; `sensitivity` applies if they and the settings name none."""
         settings, root = load_settings(Path.cwd(), given["config"])
         self.settings = overrule(settings, given)
+        speak(self.settings.language)
         self.failed = False
         # Files found in a folder keep their own formats.
         self._types = dict.fromkeys(given["paths"], (given["type"] or "").lower().removeprefix("."))
@@ -60,7 +62,7 @@ class FileRun:
 
     def _fail(self, path: Path, error: Exception) -> None:
         self.failed = True
-        say(printable(f"{path}: {getattr(error, 'strerror', None) or error}"))
+        say(printable(f"{path}: {describe(error)}"))
 
     @contextmanager
     def guarding(self, path: Path) -> Iterator[None]:
@@ -87,12 +89,15 @@ class FileRun:
         return open_document(source, self._types.get(name) or extension_of(name), self._options)
 
     def findings(
-        self, path: Path, document: Document, *, reviewed: bool = False, unseen: bool = False
+        self, path: Path, document: Document, *, reviewed: bool = False, unseen: bool = False, commented: bool = False
     ) -> Iterator[Finding]:
         """Changes that a person will review are looked for at normal sensitivity, unless one was named."""
         pipeline, size = self._pipeline.varied(unseen=unseen), _size(path)
         if reviewed and not self.settings.sensitivity:
             pipeline = pipeline.varied(sensitivity="normal")
+        # Comments travel with the file, and whoever opens it reads Chinese.
+        if commented and self.settings.language == "auto":
+            pipeline = pipeline.varied(language="zh")
         for finding in find_in(document, pipeline, lambda share: self.progress.advance(share * size)):
             self.progress.hide()
             yield finding

@@ -86,10 +86,11 @@ def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -
             fixing.require_copy(path)
         tracked = document.tracks_changes and (copy_only or not fixing.accept)
         reviewed = tracked or fixing.diff or fixing.interactive
-        found = list(run.findings(path, document, reviewed=reviewed, unseen=not reviewed))
+        commented = tracked and not fixing.diff
+        found = list(run.findings(path, document, reviewed=reviewed, unseen=not reviewed, commented=commented))
         changes = [finding for finding in found if finding.writable]
         # Where changes are tracked, what cannot be a change is a comment.
-        comments = [finding for finding in found if not finding.writable and tracked and not fixing.diff]
+        comments = [finding for finding in found if not finding.writable and commented]
         if not comments:
             _tell_what_is_left(path, found)
         if review:
