@@ -151,7 +151,7 @@ def test_settings_come_from_the_nearest_file_and_flags_overrule_them(cli, monkey
 def test_github_annotations_escape_their_values(by_glossary):
     write("a,b.txt", "高数")
     assert by_glossary("check", "a,b.txt", "--format", "github").text.startswith(
-        "::warning file=a%2Cb.txt,line=1,col=1,endColumn=2,title=jiaodui glossary::高数 → 高等数学"
+        "::warning file=a%2Cb.txt,line=1,col=1,endColumn=2,title=jiaodui glossary.form::高数 → 高等数学"
     )
 
 

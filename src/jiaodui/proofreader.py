@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from jiaodui.checks.checker import Checker
@@ -9,8 +10,11 @@ from jiaodui.checks.glossary.checker import GlossaryChecker
 from jiaodui.checks.glossary.file import read_glossary
 from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.checks.guard import ProseGuard
+from jiaodui.checks.model.cache import CachedEncoder
 from jiaodui.checks.model.checker import ModelChecker
+from jiaodui.checks.model.disk import DiskCache, results_folder
 from jiaodui.checks.model.loading import checks_of, load_checker
+from jiaodui.checks.model.origin import origin_of
 from jiaodui.checks.preferences import Preferences, require
 from jiaodui.checks.rules.checker import RuleChecker
 from jiaodui.errors import JiaoduiError
@@ -89,9 +93,11 @@ class Proofreader:
         texts = _strings("corpus", corpus)
         of_model = None if named is None else [check for check in named if check != "rules"]
         loaded = load_checker(_folders(model), of_model, device, fast=fast)
+        self._origin = partial(origin_of, _folders(model), of_model, device, fast=fast)
+        self._encoder = CachedEncoder(loaded.encoder) if loaded.encoder else None
         checkers: list[Checker] = [ProseGuard(), GlossaryChecker(loaded.lexicon)]
         if named is None or "rules" in named:
-            checkers.append(RuleChecker(loaded.lexicon, loaded.encoder, texts))
+            checkers.append(RuleChecker(loaded.lexicon, self._encoder, texts))
         if loaded.checker:
             checkers.append(ModelChecker(loaded.checker, loaded.lexicon, texts))
         self._pipeline = Pipeline(checkers, loaded.lexicon, preferences)
@@ -109,6 +115,16 @@ class Proofreader:
 def pipeline_of(proofreader: Proofreader) -> Pipeline:
     """For our own front ends, which check documents, show progress, and vary the preferences between requests."""
     return proofreader._pipeline
+
+
+def remember_on_disk(proofreader: Proofreader) -> DiskCache | None:
+    """From now on the model's work outlasts the process, if what this returns is flushed. None without a model."""
+    holders = (*proofreader._pipeline.checkers, proofreader._encoder)
+    caches = [holder.cache for holder in holders if isinstance(holder, ModelChecker | CachedEncoder)]
+    disk = DiskCache(results_folder(), proofreader._origin()) if caches else None
+    for cache in caches:
+        cache.disk = disk
+    return disk
 
 
 def model_checks(model: Location | Sequence[Location] | None) -> list[str]:

@@ -86,7 +86,11 @@ def _plan(source: Path, target: Path, columns: Columns, encoding: str | None) ->
 def _keywords(settings: Settings) -> dict[str, Any]:
     """For `Proofreader` on any node, which has its own locale and may lack the glossary's file."""
     models = [settings.model] if isinstance(settings.model, Path) else settings.model
+    # Left out where they are not set, so that a run begun before they existed can be resumed.
+    choices = settings.model_dump(include={"profile", "select", "ignore"}, exclude_defaults=True)
     return {
+        **choices,
+        **({"corpus": settings.corpus_texts()} if settings.corpus else {}),
         "checks": model_checks(models) if settings.checks is None else settings.checks,
         "sensitivity": settings.sensitivity or "low",
         "glossary": dict(read_glossary(settings.glossary)) if settings.glossary else None,

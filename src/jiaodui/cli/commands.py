@@ -30,8 +30,19 @@ def jiaodui(
 @app.command()
 def check(
     paths: o.Paths,
-    format: Annotated[Literal["text", "json", "github", "sarif", "html"], Option(help="Of the report.")] = "text",
+    format: o.Format = None,
+    output: o.Output = None,
+    warn: o.Warn = None,
+    since: o.Since = None,
+    baseline: o.Baseline = None,
+    no_baseline: o.NoBaseline = False,
+    write_baseline: o.WriteBaseline = None,
+    prune_baseline: o.PruneBaseline = False,
     checks: o.Checks = None,
+    profile: o.Profile = None,
+    select: o.Select = None,
+    ignore: o.Ignore = None,
+    corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
     model: o.Model = None,
@@ -39,17 +50,18 @@ def check(
     device: o.Device = None,
     language: o.Language = None,
     config: o.Config = None,
+    cache: o.Cache = None,
     encoding: o.Encoding = None,
     fields: o.Fields = None,
     exclude: o.Exclude = None,
+    include: o.Include = None,
     type: o.Type = None,
 ) -> None:
     """Report findings. Exits with 0 if there are none, 1 if there are, and 2 on a failure."""
     given = dict(locals())
-    from jiaodui.cli.check import run_check
-    from jiaodui.cli.files import FileRun
+    from jiaodui.cli.check import Checking, run_check
 
-    raise typer.Exit(run_check(FileRun(given, "normal"), format))
+    raise typer.Exit(run_check(given, Checking(format, output, since, no_baseline, write_baseline, prune_baseline)))
 
 
 @app.command()
@@ -60,6 +72,10 @@ def fix(
     interactive: Annotated[bool, Option("--interactive", "-i", help="Ask about each finding.")] = False,
     accept: Annotated[bool, Option("--accept", help="In Word files, change the text without tracking.")] = False,
     checks: o.Checks = None,
+    profile: o.Profile = None,
+    select: o.Select = None,
+    ignore: o.Ignore = None,
+    corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
     model: o.Model = None,
@@ -67,22 +83,37 @@ def fix(
     device: o.Device = None,
     language: o.Language = None,
     config: o.Config = None,
+    cache: o.Cache = None,
     encoding: o.Encoding = None,
     fields: o.Fields = None,
     exclude: o.Exclude = None,
+    include: o.Include = None,
     type: o.Type = None,
 ) -> None:
     """Correct files in place; Word files get tracked changes.
 
-    Sensitivity is low where text is overwritten unseen, and normal where you review the changes.
+    Text that is overwritten unseen gets low sensitivity and only the safe rules; changes that you review get normal.
     """
     given = dict(locals())
-    from jiaodui.cli.files import FileRun
     from jiaodui.cli.fix import Fixing, run_fix
 
-    fixing = Fixing(output, diff, interactive, accept)
-    fixing.require_sense(paths)
-    raise typer.Exit(run_fix(FileRun(given, "low"), fixing))
+    raise typer.Exit(run_fix(given, Fixing(output, diff, interactive, accept)))
+
+
+@app.command()
+def rules(
+    rule: Annotated[str | None, Argument(help="A rule to explain, or a prefix such as punctuation.")] = None,
+    profile: o.Profile = None,
+    select: o.Select = None,
+    ignore: o.Ignore = None,
+    language: o.Language = None,
+    config: o.Config = None,
+) -> None:
+    """List the rules, their profiles and which are on here; or explain one, with its source and examples."""
+    given = dict(locals())
+    from jiaodui.cli.rules import show_rules
+
+    show_rules(rule, o.settings_of(given))
 
 
 @app.command()
@@ -94,6 +125,10 @@ def evaluate(
     input: Annotated[Path | None, Option(help="The sentences to correct, for a truth or M2 file.")] = None,
     format: Annotated[Literal["text", "json", "official"], Option(help="official is SIGHAN's report.")] = "text",
     checks: o.Checks = None,
+    profile: o.Profile = None,
+    select: o.Select = None,
+    ignore: o.Ignore = None,
+    corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
     model: o.Model = None,
@@ -111,7 +146,9 @@ def evaluate(
 
 @app.command()
 def train(
-    recipe: Annotated[Path, Argument(help="A recipe file; see recipes/.")],
+    recipe: Annotated[
+        Path, Argument(help="A recipe file, or a folder of numbered recipes, which are run in order; see recipes/.")
+    ],
     data: Annotated[Path, Option(help="The folder that the recipe's data paths start from.")] = Path(),
     output: Annotated[Path | None, Option("--output", "-o", help="Instead of the recipe's output.")] = None,
     runs: Annotated[int, Option(min=1, help="Train this many seeds, and average their development figures.")] = 1,
@@ -146,6 +183,10 @@ def batch(
     edits_field: Annotated[str, Option(help="The column or JSON key to add.")] = "edits",
     address: Annotated[str | None, Option(help="Of a Ray cluster's head, instead of running here.")] = None,
     checks: o.Checks = None,
+    profile: o.Profile = None,
+    select: o.Select = None,
+    ignore: o.Ignore = None,
+    corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
     model: o.Model = None,
@@ -160,9 +201,8 @@ def batch(
     with needs_extra("ray"):
         from jiaodui.batch.corpus import Columns
         from jiaodui.batch.job import run_batch
-    from jiaodui.settings import load_settings
 
-    settings = o.overrule(load_settings(Path.cwd(), config)[0], given)
+    settings = o.settings_of(given)
     run_batch(source, target, Columns(field, edits_field), settings, address)
 
 
@@ -175,6 +215,10 @@ def serve(
     max_characters: Annotated[int, Option(min=1, help="In one request.")] = 100_000,
     max_requests: Annotated[int, Option(min=1, help="At work or waiting; more get 503.")] = 64,
     checks: o.Checks = None,
+    profile: o.Profile = None,
+    select: o.Select = None,
+    ignore: o.Ignore = None,
+    corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
     model: o.Model = None,
@@ -188,15 +232,18 @@ def serve(
     with needs_extra("server"):
         from jiaodui.server.run import run_server
         from jiaodui.server.service import Policy
-    from jiaodui.settings import load_settings
 
-    settings = o.overrule(load_settings(Path.cwd(), config)[0], given)
+    settings = o.settings_of(given)
     run_server(settings, host, port, Policy(api_key, allow_origin or [], max_characters, max_requests))
 
 
 @app.command()
 def lsp(
     checks: o.Checks = None,
+    profile: o.Profile = None,
+    select: o.Select = None,
+    ignore: o.Ignore = None,
+    corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
     model: o.Model = None,
@@ -204,6 +251,7 @@ def lsp(
     device: o.Device = None,
     language: o.Language = None,
     config: o.Config = None,
+    cache: o.Cache = None,
     stdio: Annotated[bool, Option("--stdio", hidden=True, help="Some editors add this.")] = True,
 ) -> None:
     """Run a language server for editors, on standard input and output."""

@@ -2,22 +2,25 @@
 
 import io
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
-from jiaodui.cli.files import STANDARD, FileRun
+from jiaodui.cli.files import FileRun, save
+from jiaodui.cli.options import settings_of
 from jiaodui.cli.review import Review
+from jiaodui.cli.selection import STANDARD, Selection
 from jiaodui.documents.document import Document, Finding
 from jiaodui.documents.formats import COPY_ONLY, FORMATS, extension_of
-from jiaodui.errors import JiaoduiError, describe
+from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
+from jiaodui.reports.closing import say_closing
 from jiaodui.reports.diff import unified_diff
 from jiaodui.reports.progress import say
 from jiaodui.reports.terminal import printable, summary
-from jiaodui.text.saving import real_path, replacing
+from jiaodui.text.saving import real_path
 
 
 @dataclass(frozen=True)
@@ -48,15 +51,23 @@ class Fixing:
             raise JiaoduiError(tr("a PDF cannot be corrected; add -o FILE for a copy with highlights and comments"))
 
 
-def run_fix(run: FileRun, fixing: Fixing) -> int:
+def run_fix(given: dict[str, Any], fixing: Fixing) -> int:
+    """`given` holds the command's arguments by name."""
+    settings = settings_of(given)
+    fixing.require_sense(given["paths"])
+    chosen = Selection(settings, given, excluding=not fixing.output)
+    for path in [path for path in chosen.paths if chosen.was_found(path) and chosen.ending_of(path) in COPY_ONLY]:
+        chosen.skip(path, tr("a PDF cannot be corrected; add -o FILE for a copy with highlights and comments"))
     review = Review() if fixing.interactive else None
-    with run.progress:
-        for path in run.paths:
+    found: Counter[str] = Counter()
+    with FileRun(chosen, settings, "low") as run:
+        for path in chosen.paths:
             if review and review.quit:
                 break
-            with run.guarding(path):
-                _fix_file(run, fixing, path, review)
-    return 2 if run.failed else 0
+            with chosen.guarding(path):
+                found.update(finding.edit.rule for finding in _fix_file(run, fixing, path, review))
+    say_closing(chosen.coverage, found)
+    return 2 if chosen.failed else 0
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
@@ -74,7 +85,8 @@ def _is_pdf(path: Path) -> bool:
         return extension_of(path) in COPY_ONLY or file.read(5) == b"%PDF-"
 
 
-def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -> None:
+def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -> list[Finding]:
+    """Returns all that was found, written or not."""
     stamp = _stamp(path)
 
     def require_unchanged() -> None:
@@ -102,8 +114,9 @@ def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -
         elif target == STANDARD:
             document.write(sys.stdout.buffer, findings, tracked=tracked)
         elif findings or target != path:
-            _save(target, lambda file: document.write(file, findings, tracked=tracked), require_unchanged)
+            save(target, lambda file: document.write(file, findings, tracked=tracked), require_unchanged)
             say(printable(f"{target}: {_outcome(len(changes), len(comments), tracked=tracked)}"))
+    return found
 
 
 def _tell_what_is_left(path: Path, findings: list[Finding]) -> None:
@@ -121,21 +134,6 @@ def _outcome(changes: int, comments: int, *, tracked: bool) -> str:
     if comments:
         return tr("{count} tracked, {comments} left for you in comments", count=changes, comments=comments)
     return tr("{count} tracked", count=changes) if tracked else tr("{count} fixed", count=changes)
-
-
-def _save(target: Path, write: Callable[[BinaryIO], None], last_check: Callable[[], None]) -> None:
-    try:
-        # A device or a pipe, such as /dev/stdout, is written to and must not be renamed over.
-        is_stream = target.exists() and (not target.is_file() or str(target.parent) in ("/dev", "/dev/fd"))
-        with (
-            nullcontext(target) if is_stream else replacing(target, last_check) as draft,
-            draft.open("ab" if is_stream else "wb") as file,
-        ):
-            write(file)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise JiaoduiError(tr("could not write {path}: {reason}", path=target, reason=describe(error))) from None
 
 
 def _show_diff(run: FileRun, path: Path, document: Document, findings: list[Finding]) -> None:

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from jiaodui.messages import speak
+
 if TYPE_CHECKING:
     from jiaodui.settings import Settings
 
-_CHECKING, _FILES = "Checking", "Files"
+_CHECKING, _FILES, _REPORT = "Checking", "Files", "Report"
 
 
 def _checking(help: str, **more: Any) -> Any:
@@ -19,7 +21,19 @@ def _files(name: str, help: str, **more: Any) -> Any:
     return Option(name, help=help, rich_help_panel=_FILES, show_default=False, **more)
 
 
-Checks = Annotated[str | None, _checking("spelling, grammar, both (with a comma), or '' for only the glossary.")]
+def _report(help: str, *names: str, **more: Any) -> Any:
+    return Option(*names, help=help, rich_help_panel=_REPORT, show_default=False, **more)
+
+
+Checks = Annotated[str | None, _checking("Of spelling, grammar and rules, with commas; '' is only the glossary.")]
+Profile = Annotated[
+    Literal["general", "publishing", "official"] | None,
+    _checking("general has what nobody disputes, publishing the national standards too, official also GB/T 9704."),
+]
+Select = Annotated[list[str] | None, _checking("Rules or prefixes to add to the profile.", metavar="RULES")]
+Ignore = Annotated[list[str] | None, _checking("Rules or prefixes to take from it.", metavar="RULES")]
+Corpus = Annotated[list[Path] | None, _checking("Your other documents, as evidence of your usage; may be repeated.")]
+Cache = Annotated[bool | None, _checking("Read and write remembered results, as is the default.")]
 Sensitivity = Annotated[
     Literal["low", "normal", "high"] | None,
     _checking("low is safe to apply unseen, normal suits edited documents, high learners' text."),
@@ -35,13 +49,57 @@ Paths = Annotated[list[Path], Argument(help="Files and folders; - is standard in
 Encoding = Annotated[str | None, _files("--encoding", "Of text files, instead of detecting it.")]
 Fields = Annotated[list[str] | None, _files("--field", "A column or JSON key to check; may be repeated.")]
 Exclude = Annotated[list[str] | None, _files("--exclude", "A pattern, as in .gitignore; may be repeated.")]
+Include = Annotated[
+    list[str] | None, _files("--include", "A pattern of source code, JSON or YAML to check in folders.")
+]
 Type = Annotated[str | None, _files("--type", "Read as if the name ended in this: txt, md, docx...")]
 
-_SETTINGS = ("sensitivity", "glossary", "model", "fast", "device", "language", "encoding", "fields")
+Format = Annotated[
+    Literal["text", "json", "github", "sarif", "html", "xlsx"] | None,
+    _report("text, unless the ending of --output says otherwise; xlsx is an errata sheet."),
+]
+Output = Annotated[Path | None, _report("Write the report to this file.", "--output", "-o")]
+Warn = Annotated[list[str] | None, _report("Rules or prefixes that are reported but do not fail.", metavar="RULES")]
+Since = Annotated[str | None, _report("Only lines changed since this git revision.", metavar="REV")]
+Baseline = Annotated[Path | None, _report("Only findings that this file does not record.")]
+NoBaseline = Annotated[bool, _report("Do without the settings' baseline.", "--no-baseline")]
+WriteBaseline = Annotated[Path | None, _report("Record today's findings in this file.")]
+PruneBaseline = Annotated[bool, _report("Drop the baseline's entries that no longer occur.", "--prune-baseline")]
+
+_SETTINGS = (
+    "sensitivity", "glossary", "model", "fast", "device", "language", "profile", "corpus", "baseline", "cache",
+    "encoding", "fields",
+)  # fmt: skip
+
+
+def _names(lists: list[str] | None) -> list[str]:
+    return [name for names in lists or () for name in names.replace("，", " ").replace(",", " ").split()]
 
 
 def overrule(settings: "Settings", given: dict[str, Any]) -> "Settings":
-    """`given` holds a command's arguments by name."""
-    checks = given.get("checks")
-    named = None if checks is None else [check.strip() for check in checks.split(",") if check.strip()]
-    return settings.overruled(checks=named, **{name: given.get(name) for name in _SETTINGS})
+    """`given` holds a command's arguments by name. The rules that they name go on top of those in the settings."""
+    from jiaodui.checks.registry import is_under, rules_under
+
+    select, ignore, warn = (_names(given.get(flag)) for flag in ("select", "ignore", "warn"))
+    for prefix in (*select, *ignore, *warn):
+        rules_under(prefix)
+
+    def standing(earlier: list[str]) -> list[str]:
+        return [name for name in earlier if not any(is_under(name, later) for later in (*select, *ignore))]
+
+    return settings.overruled(
+        checks=None if given.get("checks") is None else _names([given["checks"]]),
+        select=standing(settings.select) + select,
+        ignore=standing(settings.ignore) + ignore,
+        warn=settings.warn + warn,
+        **{name: given.get(name) for name in _SETTINGS},
+    )
+
+
+def settings_of(given: dict[str, Any]) -> "Settings":
+    """Those that apply in the working folder, overruled. Messages are in their language from here on."""
+    from jiaodui.settings import load_settings
+
+    settings = overrule(load_settings(Path.cwd(), given["config"])[0], given)
+    speak(settings.language)
+    return settings

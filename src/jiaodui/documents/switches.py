@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from jiaodui.checks.registry import FAMILIES, is_under, rules_under
+from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 from jiaodui.text.edit import Edit, Spans
 
 _ACTIONS = ("off", "on", "ignore-line", "ignore-next-line")
@@ -12,6 +15,8 @@ _SWITCH = re.compile(r"jiaodui[:：]\s*([A-Za-z][A-Za-z_-]*)")
 _TARGET = re.compile(
     r"""[ \t,，]*(?:(?P<rule>[a-z]+(?:\.[a-z0-9_]+(?:-[a-z0-9_]+)*)*)|["“「](?P<words>[^"”」\r\n]+)["”」])"""
 )
+_DOTTED = re.compile(r"[a-z]{4,}\.[a-z]{4}")
+"""Meant as a rule's name, even if misspelt; `e.g` and `example.com` are not."""
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
 _FILLED = re.compile(r"[^\s>]")
 """In a Markdown quotation, an empty line is a lone `>`."""
@@ -48,7 +53,7 @@ class SwitchedOff:
         """`start` and `end` are the edit's place in the stretch."""
         if start == end:
             start, end = start - 1, end + 1
-        named = (spans for rule, spans in self._by_rule.items() if f"{edit.kind}.".startswith(f"{rule}."))
+        named = (spans for rule, spans in self._by_rule.items() if is_under(edit.rule, rule))
         return any(spans.touch(start, end) for spans in (self._words, *named))
 
 
@@ -59,9 +64,6 @@ class Switches:
         self._warn = warn
         self._off: set[_Target] = set()
         self._for_next_line: list[_Target] = []
-
-    def unchecked(self, source: str, comments: list[Span]) -> list[Span]:
-        return self.read(source, comments, 1).spans
 
     def read(self, source: str, comments: list[Span], first_line: int) -> SwitchedOff:
         spans: dict[_Target, list[Span]] = defaultdict(list)
@@ -106,16 +108,31 @@ class Switches:
                 end = start + len(source[start:end].rstrip("\r\n"))
                 yield action, self._targets(source[found.end() : end], line), start, end
             else:
-                self._warn(f"line {line}: the comment does nothing; after jiaodui: write {', '.join(_ACTIONS)}")
+                self._warn(
+                    tr(
+                        "line {line}: the comment does nothing; after jiaodui: write one of {actions}",
+                        line=line,
+                        actions=", ".join(_ACTIONS),
+                    )
+                )
 
     def _targets(self, text: str, line: int) -> list[_Target]:
         """Whatever follows the rules and the quoted words is the writer's reason."""
-        targets, reached = [], 0
+        targets: list[_Target] = []
+        reached = 0
         while found := _TARGET.match(text, reached):
-            if found["rule"]:
+            if (rule := found["rule"] or "") and rule.partition(".")[0] not in FAMILIES and not _DOTTED.match(rule):
+                # In "name of a ship", the first word is no family of rules.
+                while targets and targets[-1].rule in FAMILIES:
+                    targets.pop()
                 break
-            targets.append(_Target(found["rule"] or "", found["words"] or ""))
+            targets.append(_Target(rule, found["words"] or ""))
             reached = found.end()
+        for rule in filter(None, (target.rule for target in targets)):
+            try:
+                rules_under(rule)
+            except JiaoduiError as error:
+                self._warn(tr("line {line}: {problem}", line=line, problem=error))
         return targets or [_EVERYTHING]
 
 

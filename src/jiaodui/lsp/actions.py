@@ -1,5 +1,7 @@
 """Findings as diagnostics and quick fixes."""
 
+from collections.abc import Callable
+
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
@@ -23,14 +25,24 @@ def _visible(place: Place) -> tuple[int, int]:
 
 
 class CheckedBuffer:
-    def __init__(self, uri: str, text: str, findings: list[Finding], codec: PositionCodec, language: Language) -> None:
+    def __init__(
+        self,
+        uri: str,
+        text: str,
+        findings: list[Finding],
+        codec: PositionCodec,
+        language: Language,
+        only_warns: Callable[[str], bool] = lambda _: False,
+    ) -> None:
         self._uri, self._findings, self._language = uri, findings, language
         self._range = Positions(text, codec).range
         self.diagnostics = [
             types.Diagnostic(
                 self._range(*_visible(finding.place)),
                 summary(finding),
-                types.DiagnosticSeverity.Information if finding.is_note else types.DiagnosticSeverity.Warning,
+                types.DiagnosticSeverity.Information
+                if finding.is_note or only_warns(finding.edit.rule)
+                else types.DiagnosticSeverity.Warning,
                 code=finding.edit.rule,
                 source="jiaodui",
             )

@@ -24,7 +24,7 @@ class Positions:
 
     def _units_before(self, offset: int) -> int:
         block = min(offset, len(self._text)) // _BLOCK
-        return self._units_before_block[block] + self._codec.client_num_units(self._text[block * _BLOCK : offset])
+        return self._units_before_block[block] + int(self._codec.client_num_units(self._text[block * _BLOCK : offset]))
 
     def _position(self, offset: int) -> types.Position:
         line = bisect_right(self._line_starts, offset) - 1

@@ -66,9 +66,8 @@ class _Server(LanguageServer):
             found = (
                 [] if is_glossary else await asyncio.to_thread(workspace.check, text, uri, buffer.language_id, advance)
             )
-            checked = CheckedBuffer(
-                uri, text, found, self.workspace.position_codec, workspace.pipeline.preferences.language
-            )
+            language = workspace.pipeline.preferences.language
+            checked = CheckedBuffer(uri, text, found, self.workspace.position_codec, language, workspace.only_warns)
             self.checked[uri], diagnostics = checked, checked.diagnostics
         except (JiaoduiError, OSError) as error:
             self.complain(error)

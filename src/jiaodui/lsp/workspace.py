@@ -3,32 +3,50 @@
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
+from pygls.uris import to_fs_path
+
 from jiaodui.checks.glossary.file import protect_in_file, read_glossary
 from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.documents.document import Finding, ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import FORMATS, open_document
-from jiaodui.proofreader import pipeline_of
+from jiaodui.proofreader import pipeline_of, remember_on_disk
 from jiaodui.settings import USUAL_GLOSSARY, Settings
 from jiaodui.text.files import BYTE_ORDER_MARK
 
-_EXTENSIONS = {"markdown": "md", "html": "html"}
+_EXTENSIONS = {
+    "markdown": "md", "html": "html", "latex": "tex", "tex": "tex", "restructuredtext": "rst", "rst": "rst",
+    "typst": "typ", "mdx": "mdx", "python": "py", "yaml": "yaml", "json": "json",
+}  # fmt: skip
+"""By the editor's name for a buffer's language."""
 
 
 class Workspace:
     def __init__(self, settings: Settings, root: Path) -> None:
         self.glossary = settings.glossary or root / USUAL_GLOSSARY
         self._glossary_stamp: tuple[int, int] | None = None
-        self.pipeline = pipeline_of(settings.model_copy(update={"glossary": None}).proofreader())
+        self.only_warns, self._by_path = settings.only_warns, settings.by_path()
+        proofreader = settings.model_copy(update={"glossary": None}).proofreader()
+        self.pipeline = pipeline_of(proofreader)
+        self._disk = remember_on_disk(proofreader) if settings.cache else None
 
     def check(self, text: str, uri: str, language_id: str | None, advance: Callable[[float], None]) -> list[Finding]:
         """The model remembers sentences, so it reads only those that changed."""
         self._follow_glossary()
-        extension = _EXTENSIONS.get(language_id or "", PurePosixPath(uri).suffix.lower()[1:])
+        path = Path(stored) if uri.startswith("file:") and (stored := to_fs_path(uri)) else None
+        ending = PurePosixPath(uri).suffix.lower()[1:]
+        # Editors call MDX Markdown too.
+        named = ending if ending == "mdx" else _EXTENSIONS.get(language_id or "", ending)
+        extension = (path and self._by_path.mapped_ending(path)) or named
         # A mark of our own, for the reader to skip, keeps offsets true if the buffer starts with one.
         content = (BYTE_ORDER_MARK + text).encode(errors="replace")
         document = open_document(content, extension if extension in FORMATS else "txt", ReadOptions("utf-8"))
-        return list(find_in(document, self.pipeline, advance))
+        pipeline = self.pipeline.varied(ignore=self._by_path.ignored_rules(path) if path else ())
+        try:
+            return list(find_in(document, pipeline, advance))
+        finally:
+            if self._disk:
+                self._disk.flush()
 
     def protect(self, word: str) -> None:
         protect_in_file(self.glossary, word)

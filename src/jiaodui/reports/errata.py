@@ -12,7 +12,7 @@ from jiaodui.documents.document import Finding
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 from jiaodui.reports.headings import HEADINGS
-from jiaodui.reports.terminal import printable
+from jiaodui.reports.terminal import readable
 from jiaodui.reports.totals import PER_CHARACTERS, Coverage, by_class, class_of, rate
 from jiaodui.text.language import Language
 
@@ -41,7 +41,7 @@ def errata_sheet(findings: Iterable[tuple[str, Finding]], coverage: Coverage, la
 
 
 def _as_text(text: str) -> str:
-    text = printable(text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…")
+    text = readable(text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…")
     # XlsxWriter takes a string inside <r></r> for its own markup.
     return text + " " * text.endswith("</r>")
 

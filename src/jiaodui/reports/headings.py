@@ -6,38 +6,67 @@ from jiaodui.text.language import Language
 
 
 class Headings(NamedTuple):
-    errata: str = "Errata"
-    summary: str = "Summary"
-    number: str = "No."
-    file: str = "File"
-    page: str = "Page"
-    section: str = "Under"
-    line: str = "Line or paragraph"
-    sentence: str = "Sentence"
-    wrong: str = "For"
-    right: str = "Read"
-    query: str = "(to be checked)"
-    delete: str = "(delete)"
-    kind: str = "Class"
-    reason: str = "Reason"
-    source: str = "Source"
-    rule: str = "Rule"
-    findings: str = "Findings"
-    rate: str = "In 10,000 characters"
-    total: str = "Total"
-    files: str = "Files checked"
-    characters: str = "Characters checked"
-    unchecked: str = "Not checked"
-    report: str = "Proofreading report"
-    in_all: str = "Findings: {}"
-    place: str = "Place"
-    on_page: str = "page {}"
-    suggestion: str = "Suggestion"
-    confidence: str = "Confidence"
+    errata: str
+    summary: str
+    number: str
+    file: str
+    page: str
+    section: str
+    line: str
+    sentence: str
+    wrong: str
+    right: str
+    query: str
+    delete: str
+    kind: str
+    reason: str
+    source: str
+    rule: str
+    findings: str
+    rate: str
+    total: str
+    files: str
+    characters: str
+    unchecked: str
+    report: str
+    in_all: str
+    place: str
+    on_page: str
+    suggestion: str
+    confidence: str
 
 
 HEADINGS: dict[Language, Headings] = {
-    "en": Headings(),
+    "en": Headings(
+        errata="Errata",
+        summary="Summary",
+        number="No.",
+        file="File",
+        page="Page",
+        section="Under",
+        line="Line or paragraph",
+        sentence="Sentence",
+        wrong="For",
+        right="Read",
+        query="(to be checked)",
+        delete="(delete)",
+        kind="Class",
+        reason="Reason",
+        source="Source",
+        rule="Rule",
+        findings="Findings",
+        rate="In 10,000 characters",
+        total="Total",
+        files="Files checked",
+        characters="Characters checked",
+        unchecked="Not checked, or warned of",
+        report="Proofreading report",
+        in_all="Findings: {}",
+        place="Place",
+        on_page="page {}",
+        suggestion="Suggestion",
+        confidence="Confidence",
+    ),
     "zh": Headings(
         errata="勘误表",
         summary="汇总",
@@ -60,7 +89,7 @@ HEADINGS: dict[Language, Headings] = {
         total="合计",
         files="已查文件",
         characters="已查字数",
-        unchecked="未检查",
+        unchecked="未检查或需注意",
         report="校对报告",
         in_all="共 {} 处",
         place="位置",

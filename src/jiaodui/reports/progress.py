@@ -7,6 +7,8 @@ from typing import Self
 from rich.console import Console
 from rich.progress import Progress
 
+from jiaodui.messages import tr
+
 _DRAW_AFTER_SECONDS = 1
 _LOG_EVERY_SECONDS = 60
 
@@ -33,7 +35,7 @@ class ProgressBar:
             self._bar.start()
         elif self._logged and waited > _LOG_EVERY_SECONDS:
             self._since = time.monotonic()
-            say(f"{task.description}: {task.completed:.0f} of {task.total:.0f}")
+            say(tr("{task}: {done:.0f} of {total:.0f}", task=task.description, done=task.completed, total=task.total))
 
     def hide(self) -> None:
         """Clears the line for results, until the next advance."""

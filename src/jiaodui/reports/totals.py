@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from jiaodui.checks.registry import FAMILIES, all_rules
 from jiaodui.documents.document import Finding
@@ -17,7 +17,8 @@ _MOST_NAMED = 5
 class Unchecked(NamedTuple):
     names: str
     reason: str
-    failed: bool = False
+    level: Literal["error", "warning", "note"] = "note"
+    """An error fails the run. A warning is about a file that was checked all the same."""
 
 
 @dataclass
@@ -31,9 +32,9 @@ class Coverage:
         """Every character but spaces and the stand-ins for code and pictures."""
         self.characters += sum(map(len, prose.split())) - prose.count("\ufffc")
 
-    def pass_over(self, path: str, reason: str, *, failed: bool = False) -> None:
+    def pass_over(self, path: str, reason: str, level: Literal["error", "warning", "note"] = "note") -> None:
         """A document that the reader of a report would take to be in it."""
-        self._documents.append(Unchecked(path, reason, failed))
+        self._documents.append(Unchecked(path, reason, level))
 
     def leave_out(self, path: str, reason: str) -> None:
         """One of what may be thousands of files, such as pictures."""

@@ -35,7 +35,7 @@ class ModelChecker:
 
     def __init__(self, checker: SentenceChecker, lexicon: Lexicon, corpus: tuple[str, ...]) -> None:
         self._checker, self._lexicon, self._corpus = checker, lexicon, corpus
-        self.cache: SentenceCache[list[Edit]] = SentenceCache()
+        self.cache = SentenceCache(list[Edit])
 
     def tallies(self, preferences: Preferences) -> Iterable[Tally]:
         return ()
