@@ -9,6 +9,8 @@ import opencc
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
+# OCR reads these for 力口工夕卜二八千才.
+_LONE_LOOKALIKE = re.compile("[カロエタトニハチオ](?<![\u3041-\u30ff].)(?![\u3041-\u30ff])")
 
 
 @cache
@@ -40,7 +42,7 @@ def is_all_han(text: str) -> bool:
 
 def is_foreign(sentence: str) -> bool:
     """True for Japanese and Korean, but not for Chinese that quotes a word of either."""
-    signs = len(_KANA_OR_HANGUL.findall(sentence))
+    signs = len(_KANA_OR_HANGUL.findall(_LONE_LOOKALIKE.sub("", sentence)))
     return signs > 0 and 8 * signs >= len(han_of(sentence))
 
 

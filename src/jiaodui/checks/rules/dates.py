@@ -85,7 +85,9 @@ def _impossible_times(context: Context) -> Iterator[Hit]:
         # Without such a word it may be a score, a ratio, a verse or a count of points.
         is_clock = part_of_day in _PART_OF_DAY or follows(match, r"\d[日号] ?|时间[为是：] ?")
         is_timed = match["minute"] or follows(match, "[在于]")
-        starts = is_timed and compiled(" ?(?:开始|开会|出发|集合|举行|召开|截止|准时)").match(text, match.end())
+        starts = is_timed and compiled(" ?(?:开始|开会|出发|发车|起飞|到达|抵达|结束|集合|举行|召开|截止|准时)").match(
+            text, match.end()
+        )
         if is_clock or (starts and not follows(match, "[从以]")) or (match["minutes"] and hour <= 24):
             yield Hit(*match.span())
 

@@ -13,6 +13,7 @@ from jiaodui.checks.rules.surroundings import follows, in_prose
 
 _NUMERAL = "[一二三四五六七八九十]"
 _NUMBER = r"\d(?<![\dA-Za-z.,]\d)\d{0,11}(?:\.\d{1,6})?"
+_CHESS_MOVE = "[车马炮象士将卒][１-９][进退平][１-９]"
 _WIDE = "[０-９Ａ-Ｚａ-ｚ](?:[０-９Ａ-Ｚａ-ｚ]|[．：](?=[０-９]))*％?"
 _MEASURES = "[十百千万个名人天岁斤米次倍位家只种块元里周遍口句步本张辆件]|公[里斤]|小时|分钟|秒|年(?![级制])"
 _ESTIMATE = rf"(?P<low>[一二两三四五六七八])(?P<at>、)(?P<high>[两三四五六七八九])(?!十{_NUMERAL})(?={_MEASURES})"
@@ -34,6 +35,8 @@ def _full_width(context: Context) -> Iterator[Hit]:
     if counts["wide"] and not is_habit(context, counts["wide"], counts["narrow"]):
         for match in compiled(_WIDE).finditer(context.text):
             # A lone letter is often wide on purpose, as in 阿Ｑ; and a text may be about the wide forms.
+            if compiled(_CHESS_MOVE).search(context.text, max(0, match.start() - 3), match.end() + 2):
+                continue
             if (len(match[0]) > 1 or match[0].isdecimal()) and not follows(match, "全角.*", 30):
                 yield Hit(*match.span(), unicodedata.normalize("NFKC", match[0]))
 
@@ -100,7 +103,7 @@ RULES = [
         find=_full_width,
         tallies=[_widths],
         wrong={"全程４２．２公里。": "全程42.2公里。"},
-        right=["１月５日，共３人。", "《阿Ｑ正传》很有名。"],
+        right=["１月５日，共３人。", "《阿Ｑ正传》很有名。", "黑方应以马８进７。"],
     ),
     Rule(
         name="number.range",

@@ -6,7 +6,8 @@ from jiaodui.checks.rules.patterns import Match, compiled
 HAN = "一-鿿"
 """The common block: enough to tell Chinese by, and quick to compile."""
 
-_REACH = 40
+_REACH, _SENTENCE_REACH = 40, 60
+_STOP = "[。！？!?]"
 _CODE = r"[`{}\\=^]|[A-Za-z_]\([^ ]|[\"']\s*[:,]\s*[\"'\d\[]|[\[(][\"']|</|/>|->|&&|\|\||::|\);|^\s*(?:#include|//|\$ )"
 
 
@@ -17,6 +18,15 @@ def before(text: str, offset: int, reach: int = _REACH) -> str:
 
 def after(text: str, offset: int, reach: int = _REACH) -> str:
     return text[offset : offset + reach].partition("\n")[0]
+
+
+def sentence_before(text: str, offset: int) -> str:
+    """Within the sentence, as is `sentence_after`."""
+    return compiled(_STOP).split(before(text, offset, _SENTENCE_REACH))[-1]
+
+
+def sentence_after(text: str, offset: int) -> str:
+    return compiled(_STOP).split(after(text, offset, _SENTENCE_REACH), maxsplit=1)[0]
 
 
 def follows(match: Match, pattern: str, reach: int = 12) -> bool:
