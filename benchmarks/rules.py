@@ -1,26 +1,36 @@
 """The figures of docs/rules.md.
 
-python benchmarks/rules.py SHARED [notice] [edited] [speed]
+python benchmarks/rules.py SHARED [notice] [fresh] [edited] [corpus] [speed] [--checks rules]
 """
 
 import argparse
 import csv
 import gzip
+import random
+import re
 import time
+from collections import Counter, defaultdict
+from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import islice
+from functools import cache
+from itertools import groupby, islice
 from pathlib import Path
 
 from jiaodui import Proofreader
+from jiaodui.checks.model.checker import ModelChecker
+from jiaodui.checks.registry import all_rules
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import extension_of, open_document
 from jiaodui.proofreader import pipeline_of
-from jiaodui.text.edit import in_short, is_note, splice
+from jiaodui.text.edit import in_short, splice
 from jiaodui.text.script import han_of
 from jiaodui.text.sentences import split_sentences
 
 PLANTED = 68
+BY_SENTENCE = ("number.total", "sentence.sides.condition")
+"""Their note marks one of two parts that disagree, and the expected correction may change the other."""
+FRESH = Path(__file__).with_name("rules_fresh.txt")
 AWKWARD = [
     "“",
     "）",
@@ -62,32 +72,70 @@ def plant(text, wrong, right):
     return in_document(own[0][0]), in_document(own[-1][1]), right[own[0][2] : own[-1][3]]
 
 
-def notice(shared):
-    """An error is found if it gets the expected correction or a note. Other findings are printed, to be read."""
-    with (shared / "cases/editors-errors.tsv").open(encoding="utf-8") as file:
+def mending(report, start, end, new):
+    """The findings that give the expected text, or that put a note on the error."""
+    expected = splice(report.text, [(start, end, new)])
+    near = [edit for edit in report.edits if edit.start <= end and start <= edit.end]
+    sentence = range(report.text.rfind("。", 0, start) + 1, end + 1)
+    notes = {
+        note for note in report.notes if note.start in sentence and (note.end >= start or note.rule in BY_SENTENCE)
+    }
+    if report.corrected == expected:
+        return {*report.edits}
+    return notes | {e for e in near if splice(report.text, [(e.start, e.end, e.replacement)]) == expected}
+
+
+def show(label, text, edits):
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        around = f"{text[max(0, edit.start - 16) : edit.start]}⟦{edit.original}⟧{text[edit.end : edit.end + 16]}"
+        print(label, edit.rule, in_short(edit.original, edit.replacement), repr(around))
+
+
+@cache
+def official(*checks):
+    return Proofreader(checks=checks, profile="official")
+
+
+def notice(given):
+    """Other findings are printed, to be read."""
+    with (given.shared / "cases/editors-errors.tsv").open(encoding="utf-8") as file:
         rows = list(islice(csv.DictReader(file, delimiter="\t"), PLANTED))
-    [part] = opened(shared / "cases/files/notice.docx").parts()
-    report = Proofreader(profile="official").check(part.text)
+    [part] = opened(given.shared / "cases/files/notice.docx").parts()
+    report = official(*given.checks).check(part.text)
     unexplained, found = {*report.edits, *report.notes}, 0
     for row in rows:
         start, end, new = plant(part.text, row["wrong"], row["right"])
-        near = [edit for edit in (*report.edits, *report.notes) if edit.start <= end and start <= edit.end]
-        expected = splice(part.text, [(start, end, new)])
-        right = [e for e in near if is_note(e) or splice(part.text, [(e.start, e.end, e.replacement)]) == expected]
-        unexplained -= {*right}
+        right = mending(report, start, end, new)
+        unexplained -= right
         found += bool(right)
         if not right:
             print(f"missed {row['class']} {in_short(part.text[start:end], new)}: {row['wrong']}")
-    for edit in sorted(unexplained, key=lambda edit: edit.start):
-        around = part.text[max(0, edit.start - 8) : edit.end + 8]
-        print(f"other {edit.rule} {in_short(edit.original, edit.replacement)}: {around!r}")
+    show("other", part.text, unexplained)
     print(f"notice: {found} of {PLANTED} found; {len(unexplained)} other findings")
 
 
-def edited(shared):
+def fresh(given):
+    """Each sentence is checked alone, with its error and without."""
+    rows = [line.split(" ", 1) for line in FRESH.read_text("utf-8").splitlines() if not line.startswith("#")]
+    found, alarms = Counter(), 0
+    for kind, marked in rows:
+        head, old, new, tail = re.split("[⟦→⟧]", marked.replace("⏎", "\n"))
+        wrong, right = official(*given.checks).check_many([head + old + tail, head + new + tail])
+        if mending(wrong, len(head), len(head + old), new):
+            found[kind] += 1
+        else:
+            print("missed", kind, marked)
+            show("  instead", wrong.text, wrong.edits + wrong.notes)
+        show("on the right sentence:", right.text, right.edits + right.notes)
+        alarms += bool(right.edits or right.notes)
+    print(*(f"{kind} {found[kind]}/{count}" for kind, count in Counter(kind for kind, _ in rows).items()))
+    print(f"fresh: {found.total()} of {len(rows)} found; {alarms} right sentences have a finding")
+
+
+def edited(given):
     """Prints every finding: only reading them tells which are real errors."""
-    pipeline, characters, count = pipeline_of(Proofreader(checks=["rules"])), 0, 0
-    for path in sorted((shared / "data/edited").glob("*/**/*.md")):
+    pipeline, characters, count = pipeline_of(Proofreader(checks=["rules"], profile=given.profile)), 0, 0
+    for path in sorted((given.shared / "data/edited").glob("*/**/*.md")):
         characters += sum(len(han_of(part.text)) for part in opened(path).parts())
         for edit, place, *_ in find_in(opened(path), pipeline):
             count += 1
@@ -96,7 +144,36 @@ def edited(shared):
     print(f"edited: {count} findings in {characters:,} Han characters")
 
 
-def speed(shared):
+def prose(shared):
+    """Lists of sentences: one for each field of the corpus, and one for each repository of the training prose."""
+    for path in sorted((shared / "data/corpus").glob("*.txt.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as file:
+            yield file.read().splitlines()
+    with gzip.open(shared / "data/fixes/train.prose.tsv.gz", "rt", encoding="utf-8") as file:
+        for _, rows in groupby((line.rstrip("\n").split("\t") for line in file), key=lambda row: row[0]):
+            yield [row[-1] for row in rows]
+
+
+def corpus(given):
+    """Prints a sample of each rule's findings. The sentences are shuffled, so a whole document's rules mean little."""
+    others = [name for name in all_rules() if given.only and not name.startswith(tuple(given.only))]
+    whole = pipeline_of(Proofreader(checks=given.checks, profile=given.profile, ignore=others))
+    # The model is loaded only for the rules that ask its encoder.
+    pipeline = replace(whole, checkers=[c for c in whole.checkers if not isinstance(c, ModelChecker)])
+    pages = (lines[at : at + given.page] for lines in prose(given.shared) for at in range(0, len(lines), given.page))
+    findings, characters = defaultdict(list), 0
+    for report in pipeline.check_many(map("\n".join, islice(pages, given.first, None, given.every))):
+        characters += len(han_of(report.text))
+        for edit in (*report.edits, *report.notes):
+            findings[edit.rule].append((report.text, edit))
+    for rule, found in sorted(findings.items()):
+        print(f"## {rule}: {len(found)}")
+        for text, edit in random.Random(0).sample(found, min(len(found), given.sample)):
+            show("", text, [edit])
+    print(f"corpus: {sum(map(len, findings.values()))} findings in {characters:,} Han characters")
+
+
+def speed(given):
     proofreader = Proofreader(checks=["rules"], profile="official")
 
     def seconds(texts):
@@ -105,7 +182,7 @@ def speed(shared):
         return time.process_time() - started
 
     lines = []
-    for path in sorted((shared / "data/corpus").glob("*.txt.gz")):
+    for path in sorted((given.shared / "data/corpus").glob("*.txt.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as file:
             lines += [] if path.name.startswith("traditional") else islice(file, 2500)
     print(f"the first text, which loads the tables: {seconds(['他说：“走吧。”']):.2f} s")
@@ -119,13 +196,20 @@ def speed(shared):
 
 
 def main():
-    measures = {"notice": notice, "edited": edited, "speed": speed}
+    measures = {"notice": notice, "fresh": fresh, "edited": edited, "corpus": corpus, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(measures))
+    parser.add_argument("--checks", nargs="+", default=["spelling", "grammar", "rules"], help="but for edited, speed")
+    parser.add_argument("--profile", default="general", help="for edited and corpus")
+    parser.add_argument("--only", nargs="+", metavar="PREFIX", help="corpus: the rules to run")
+    parser.add_argument("--page", type=int, default=60, metavar="N", help="corpus: sentences in one text")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="corpus: check every Nth page")
+    parser.add_argument("--first", type=int, default=0, metavar="N", help="corpus: the page to begin with")
+    parser.add_argument("--sample", type=int, default=20, metavar="N", help="corpus: findings to print for a rule")
     given = parser.parse_args()
     for name in given.measures or measures:
-        measures[name](given.shared)
+        measures[name](given)
 
 
 if __name__ == "__main__":
