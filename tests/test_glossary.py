@@ -3,7 +3,8 @@ import pytest
 from jiaodui import Edit, JiaoduiError, Proofreader
 from jiaodui.checks.glossary.file import protect_in_file, read_glossary
 from jiaodui.checks.glossary.matching import Glossary
-from jiaodui.checks.model.own_terms import term_around, without_own_terms
+from jiaodui.checks.model.own_terms import without_own_terms
+from jiaodui.checks.terms import term_around
 from jiaodui.proofreader import pipeline_of
 
 

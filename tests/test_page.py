@@ -1,88 +1,224 @@
-import shutil
+"""The page with typed text. test_page_files.py has its files."""
 
-import docx
-import pytest
-from playwright.sync_api import expect, sync_playwright
+import json
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-expect.set_options(timeout=30_000)
+from axe_playwright_python.sync_playwright import Axe
+from browsing import click_underline, enter, press, says, visiting
+from playwright.sync_api import expect
+from serving import serving_script
+
+from jiaodui import Proofreader
 
 TEXT = "🎂祝你身体建康！\n<img src=x>高数"
 FIXED = "🎂祝你身体健康！\n<img src=x>高等数学"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+def lines(count, every=1, slip="身体建康"):
+    return "".join(f"第{n}行，{slip if n % every == 0 else '天气很好'}，我们一起出去走一走。\n" for n in range(count))
 
 
-@pytest.fixture
-def page(browser, server):
-    with browser.new_context(locale="en-GB") as context:
-        page, problems = context.new_page(), []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: server in request.url or problems.append(request.url))
-        page.goto(server)
-        yield page
-        assert problems == []
+def stored(page):
+    return json.loads(page.evaluate("localStorage.getItem('jiaodui.v1')"))
 
 
-def typed(page):
-    page.fill("#text", TEXT)
-    expect(page.locator("mark")).to_have_text(["建", "高数"])
-    return page.locator("#text")
-
-
-def click_underline(page):
-    box = page.locator("mark").first.bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    return page.locator(".card.active")
-
-
-def test_click_accept_accept_all_and_undo(page):
-    text = typed(page)
+def test_the_main_flow(page):
+    text = enter(page, TEXT, "2 suggestions")
     assert page.locator("img").count() == 0
     card = click_underline(page)
     expect(card).to_contain_text("jiàn")
-    expect(card).to_contain_text("same sound")
-    card.get_by_text("Accept").click()
+    card.locator(".accept").click()
     expect(text).to_have_value(TEXT.replace("建", "健"))
     page.click("#undo")
     expect(text).to_have_value(TEXT)
     page.click("#accept-all")
     expect(text).to_have_value(FIXED)
-    page.keyboard.press("Control+z")
+    press(page, "Control+z")
     expect(text).to_have_value(TEXT)
-
-
-def test_an_ignored_finding_stays_away_as_the_text_moves(page):
-    typed(page)
-    click_underline(page).get_by_text("Ignore").click()
-    page.fill("#text", "高数。" + TEXT)
-    expect(page.locator("mark")).to_have_text(["高数", "高数"])
-
-
-def test_my_words_language_and_sensitivity_outlast_a_reload(page):
-    typed(page)
-    click_underline(page).get_by_text("Add to my words").click()
-    page.get_by_text("High", exact=True).click()
-    page.click("#language")
     page.reload()
-    with page.expect_request("**/v1/check") as asked:
-        page.fill("#text", TEXT)
-    assert asked.value.post_data_json == {"text": TEXT, "protect": ["建康"], "sensitivity": "high", "language": "zh"}
-    expect(page.locator("#status")).to_have_text("1 处建议")
-
-
-def test_by_keyboard_alone(page):
-    text = typed(page)
-    for key in ("F8", "Enter", "Enter"):
-        page.keyboard.press(key)
+    says(page, "2 suggestions")
+    # The third Enter has nothing left to accept.
+    press(page, "F8", "Enter", "F8", "Shift+F8", "Enter", "Enter", "Escape")
     expect(text).to_have_value(FIXED)
-    page.keyboard.press("Escape")
     expect(text).to_be_focused()
+    says(page, "All decided")
+
+
+def test_the_draft_and_its_decisions_return_until_they_are_erased(page, scripted):
+    text = enter(page, TEXT + "，问提", "3 suggestions")
+    click_underline(page).locator(".ignore").click()
+    press(page, "Enter")
+    page.goto(f"{scripted.url}/health")
+    page.go_back()
+    expect(text).to_have_value(TEXT.replace("高数", "高等数学") + "，问提")
+    page.reload()
+    says(page, "1 suggestion")
+    enter(page, "高数。" + text.input_value(), "2 suggestions")
+    page.get_by_text("Decided 2").click()
+    page.get_by_text("Accepted").click()
+    page.get_by_text("Reopen").click()
+    expect(text).to_have_value(f"高数。{TEXT}，问提")
+    page.click("#erase")
+    assert "建康" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    page.reload()
+    says(page, "Ready")
+
+
+def test_two_tabs_share_words_and_keep_their_own_drafts(page, scripted):
+    enter(page, "问提", "1 suggestion")
+    other = page.context.new_page()
+    other.goto(scripted.url)
+    enter(other, TEXT, "2 suggestions")
+    click_underline(other).get_by_text("Add to my words: 建康").click()
+    enter(page, "问提，建康", "1 suggestion")
+    page.reload()
+    assert stored(page) == {"words": ["建康"]}
+    expect(page.locator("#text")).to_have_value("问提，建康")
+    other.reload()
+    expect(other.locator("#text")).to_have_value(TEXT)
+
+
+def test_released_choices_are_read_and_my_words_has_limits(page):
+    words = ["建康", *(f"词{n}" for n in range(997))]
+    released = {"language": "zh", "sensitivity": "high", "words": words}
+    page.evaluate("value => localStorage.setItem('jiaodui.v1', value)", json.dumps(released))
+    page.reload()
+    enter(page, "建康，平果，问提，高数", "3 处建议")
+    page.click("#my-words summary")
+    for given in ("问提，高数", "平果"):
+        page.fill("#word", given)
+        press(page, "Enter")
+    expect(page.locator("#notice")).to_contain_text("最多存 1000 个词")
+    says(page, "1 处建议")
+    assert (stored(page), page.input_value("#word")) == (released | {"words": [*words, "问提", "高数"]}, "平果")
+
+
+def test_undo_is_the_pages_own_and_leaves_my_words_alone(page):
+    text = enter(page, TEXT, "2 suggestions")
+    page.keyboard.type("a b c")
+    press(page, *["Backspace"] * 5)
+    page.get_by_text("High", exact=True).click()
+    press(page, "Control+z")
+    expect(text).to_have_value(TEXT + "a b c")
+    press(page, "Control+z")
+    page.click("#accept-all")
+    page.click("#my-words summary")
+    page.fill("#word", "问提")
+    press(page, "Enter")
+    page.click("#undo")
+    expect(text).to_have_value(TEXT)
+    page.click("#undo")
+    assert stored(page)["words"] == ["问提"]
+
+
+def test_copying_leaves_the_caret_and_a_double_click_decides_one_finding(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    text = enter(page, "建康，" * 4, "4 suggestions")
+    page.click("#copy")
+    press(page, "Space")
+    assert (text.input_value(), page.evaluate("navigator.clipboard.readText()")) == ("建康，" * 4 + " ", "建康，" * 4)
+    click_underline(page).locator(".accept").dblclick()
+    page.locator(".card.active .ignore").dblclick()
+    says(page, "2 suggestions")
+    assert text.input_value() == "健康，" + "建康，" * 3 + " "
+
+
+def test_findings_of_another_sensitivity_are_never_applied(page, scripted):
+    page.get_by_text("High", exact=True).click()
+    scripted.script.go_on.set()
+    text = enter(page, "稍等，平果，建康", "2 suggestions")
+    scripted.script.go_on.clear()
+    page.get_by_text("Low", exact=True).click()
+    says(page, "Checking…")
+    expect(page.locator("#accept-all")).to_be_disabled()
+    scripted.script.go_on.set()
+    page.click("#accept-all")
+    expect(text).to_have_value("稍等，平果，健康")
+
+
+def test_an_alternative_stands_and_enter_only_ever_accepts(page):
+    text = enter(page, "孩子们高兴的跑，建康，问提，护保，高数，通过学习使人进步。", "6 suggestions")
+    press(page, "F8", "Tab", "Tab", "Enter")
+    expect(page.locator(".card.active del")).to_have_text("建")
+    press(page, "Tab", "Enter", "Enter")
+    says(page, "3 suggestions")
+    click_underline(page, 1)
+    # The second Enter is on the note.
+    press(page, "Enter", "Enter")
+    page.click("#accept-all")
+    says(page, "1 suggestion")
+    expect(text).to_have_value("孩子们高兴得跑，建康，问题，保护，高等数学，通过学习使人进步。")
+
+
+def test_a_whole_word_is_shown_before_it_is_stored(page):
+    enter(page, "人们生活水平不断提。这是个问提。", "2 suggestions")
+    press(page, "F8")
+    page.get_by_text("Add to my words: 不断提").click()
+    says(page, "1 suggestion")
+    assert stored(page)["words"] == ["不断提"]
+
+
+def test_profiles_filters_notes_alike_findings_and_rules(page):
+    text = enter(page, "其它人通过护保使建康好，问提少，建康多，护保好。", "6 suggestions")
+    page.select_option("#profile", "publishing")
+    expect(page.locator("#filters button")).to_have_text(["All 7", "Spelling 3", "Grammar 3", "Style 1", "Notes 1"])
+    page.check("#grouped")
+    expect(page.locator("#findings h3")).to_have_text(["Spelling 3", "Grammar 3", "Style 1"])
+    press(page, "F8")
+    page.get_by_text("Accept 2 alike").click()
+    page.get_by_text("Grammar 3").first.click()
+    expect(page.locator(".card")).to_have_count(3)
+    page.locator(".headline").last.click()
+    page.get_by_text("Ignore 2 alike").click()
+    page.get_by_text("All 3").click()
+    page.locator(".headline").last.click()
+    page.get_by_text("Turn this rule off").click()
+    page.reload()
+    says(page, "2 suggestions")
+    page.click("#my-rules summary")
+    page.check("[name='style.disputed']")
+    says(page, "3 suggestions")
+    expect(text).to_have_value("其它人通过护保使健康好，问提少，健康多，护保好。")
+
+
+def test_a_long_text_is_checked_from_the_visible_part_and_then_as_a_whole(page, scripted):
+    sent, long = [], "稍等。" + lines(150, every=10)
+    page.on("request", lambda request: request.post_data and sent.append(request.post_data_json["text"]))
+    page.fill("#text", long)
+    expect(page.locator("#progress")).to_be_visible()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.dispatch_event("[value=high]", "click")
+    expect(page.locator("mark").last).to_be_in_viewport()
+    expect(page.locator("#status")).to_contain_text("Checking…")
+    expect(page.locator("#accept-all")).to_be_disabled()
+    scripted.script.go_on.set()
+    says(page, "15 suggestions")
+    assert (any("第140行" in text and "第100行" not in text for text in sent), sent[-1]) == (True, long)
+
+
+def test_mending_one_finding_hides_no_other(page):
+    text = enter(page, "身体建康。他以经走了。", "2 suggestions")
+    with page.expect_response("**/v1/check") as checked:
+        press(page, "F8", "Enter")
+    assert checked.value.json()["edits"] == []
+    says(page, "1 suggestion")
+    text.fill("身体健康。他以经走远了。")
+    says(page, "All decided")
+
+
+def test_in_a_long_text_the_window_and_the_caret_follow_the_review(page):
+    text = enter(page, lines(120, every=20), "6 suggestions")
+    assert text.evaluate("area => area.scrollHeight - area.clientHeight") == 0
+    press(page, "F8", "Enter", "Enter")
+    expect(page.locator("mark.active")).to_be_in_viewport()
+    page.evaluate("scrollTo(0, 0)")
+    press(page, "Enter")
+    expect(page.locator("mark.active")).to_be_in_viewport()
+    press(page, "Escape")
+    assert text.evaluate("area => area.value.slice(0, area.selectionStart)").endswith("第40行，身体建")
+    expect(page.locator("mark").first).to_be_in_viewport()
+    press(page, "F8")
+    expect(page.locator(".card.active")).to_contain_text("第60行")
+    says(page, "4 suggestions")
 
 
 def test_nothing_is_checked_in_the_middle_of_a_pinyin_word(page):
@@ -97,24 +233,64 @@ def test_nothing_is_checked_in_the_middle_of_a_pinyin_word(page):
     keyboard.send("Input.insertText", {"text": "高数"})
     expect(page.locator("mark")).to_have_text(["高数"])
     assert (sent, page.input_value("#text")) == (["高数"], "高数")
+    press(page, "Control+z")
+    says(page, "Ready")
 
 
-def test_a_dropped_word_file_comes_back(page, tmp_path):
-    document = docx.Document()
-    document.add_paragraph("祝你身体建康！")
-    document.save(tmp_path / "作文.docx")
-    files = page.evaluate_handle(
-        "bytes => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(bytes)], '作文.docx')); return d }",
-        list((tmp_path / "作文.docx").read_bytes()),
-    )
-    with page.expect_download() as download:
-        page.dispatch_event("#text", "drop", {"dataTransfer": files})
-    assert download.value.suggested_filename == "作文-checked.docx"
-    assert docx.Document(str(download.value.path())).element.xpath("//w:delText/text()") == ["建"]
+def test_on_a_phone_the_status_and_the_card_stay_with_their_text(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    enter(page, lines(40, every=13), "4 suggestions")
+    for _ in range(3):
+        page.click("#next")
+    for shown in ("#status", "mark.active", ".card.active .accept"):
+        expect(page.locator(shown)).to_be_in_viewport(ratio=1)
+    assert page.locator("mark.active").bounding_box()["y"] + 30 < page.locator(".card.active").bounding_box()["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_on_a_phone_nothing_overflows_and_the_card_is_in_view(page):
-    page.set_viewport_size({"width": 360, "height": 640})
-    typed(page)
-    expect(click_underline(page).get_by_text("Accept")).to_be_in_viewport(ratio=1)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def test_a_server_that_hangs_or_is_busy_is_asked_again(page):
+    page.clock.install()
+    held = []
+    page.route("**/v1/check", lambda route: held.append(route))
+    with page.expect_request("**/v1/check"):
+        page.fill("#text", TEXT)
+    page.clock.run_for(15_500)
+    expect(page.locator("#notice")).to_contain_text("did not answer in time")
+    says(page, "Not checked")
+    page.route("**/v1/check", lambda route: route.fulfill(status=503, body="<html>"), times=1)
+    page.click("#retry")
+    expect(page.locator("#notice")).to_contain_text("busy")
+    page.unroute("**/v1/check")
+    page.clock.run_for(5000)
+    says(page, "2 suggestions")
+
+
+def test_the_servers_defaults_limit_and_key(chromium):
+    with (
+        serving_script(Proofreader(checks=[], sensitivity="high"), api_key="密钥", max_characters=10) as server,
+        visiting(chromium, server.url, locale="en-GB") as page,
+    ):
+        expect(page.locator("[value=high]")).to_be_checked()
+        page.fill("#text", "我爱吃平果。" * 3)
+        page.set_input_files("#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": "平果".encode()})
+        expect(page.locator("#notice")).to_have_text("a.txt: This server needs its API key.")
+        page.fill("#key", "钥匙")
+        press(page, "Enter")
+        expect(page.locator("#notice")).to_contain_text("That key is wrong")
+        page.fill("#key", "密钥")
+        press(page, "Enter")
+        expect(page.locator("#documents small")).to_have_text(["3 suggestions", "1 suggestion"])
+
+
+def test_axe_finds_nothing(page):
+    enter(page, "孩子们高兴的跑，通过护保使人进步。", "3 suggestions")
+    page.click("#my-rules summary")
+    press(page, "F8")
+    reports = [Axe().run(page)]
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.set_input_files("#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": TEXT.encode()})
+    says(page, "2 suggestions")
+    press(page, "F8", "Enter")
+    reports.append(Axe().run(page))
+    assert [report.generate_report() for report in reports if report.violations_count] == []

@@ -11,24 +11,22 @@ import docx
 import httpx
 import language_tool_python
 import pytest
-from serving import serving
+from serving import serving, serving_script
+
+from jiaodui import Proofreader
 
 SLIP = "祝你身体建康！"
 
 
-def post(url, **keywords):
-    return httpx.post(url, timeout=120, trust_env=False, **keywords)
-
-
-def get(url, **keywords):
-    return httpx.get(url, timeout=120, trust_env=False, **keywords)
+_client = httpx.Client(timeout=120, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
+post, get = _client.post, _client.get
 
 
 def test_one_text_and_many(server):
     answer = post(f"{server}/v1/check", json={"text": f"🎂{SLIP}", "language": "zh"}).json()
     [edit] = answer["edits"]
     assert (answer["corrected"], edit["start"], edit["term"]) == ("🎂祝你身体健康！", 5, "建康")
-    assert (edit["message"], edit["readings"]["健"]) == ("同音（jian），形近", "jiàn")
+    assert (edit["rule"], edit["readings"]["健"], "同音" in edit["message"]) == ("spelling.character", "jiàn", True)
     many = post(f"{server}/v1/check-many", json={"texts": [SLIP, "", "高数"], "protect": ["建康"]}).json()
     assert [report["corrected"] for report in many["reports"]] == [SLIP, "", "高等数学"]
     assert 'jiaodui_requests_total{route="/v1/check-many",status="200"}' in get(f"{server}/metrics").text
@@ -49,8 +47,91 @@ def test_a_word_file_comes_back_with_tracked_changes(server):
     answer = post(f"{server}/page/file", params={"name": "a.docx"}, content=file.getvalue())
     assert answer.headers["X-Jiaodui-Changes"] == "1"
     assert docx.Document(io.BytesIO(answer.content)).element.xpath("//w:ins//w:t/text()") == ["健"]
-    refused = post(f"{server}/page/file", params={"name": "a.pdf"}, content=b"%PDF-")
-    assert (refused.status_code, "does not read .pdf" in refused.json()["detail"]) == (400, True)
+    refused = post(f"{server}/page/file", params={"name": "a.docx"}, content=file.getvalue()[:900])
+    assert (refused.status_code, "damaged" in refused.json()["detail"]) == (400, True)
+
+
+@pytest.fixture(scope="module")
+def ruled():
+    with serving_script(Proofreader(checks=["rules"], ignore=["date.weekday"])) as server:
+        yield server.url
+
+
+RULED = "祝你身体建康。请于6月31日前报名。快跑！！！！"
+NUMBERED = "一、总则\n二、范围\n四、附则\n"
+
+
+@pytest.mark.parametrize(
+    ("choices", "edits", "notes"),
+    [
+        ({}, ["spelling.character"], ["date.impossible"]),
+        ({"profile": "publishing"}, ["spelling.character", "punctuation.emphasis"], ["date.impossible"]),
+        ({"select": ["punctuation.emphasis"], "ignore": ["punctuation", "spelling"]}, ["punctuation.emphasis"], ["date.impossible"]),
+        ({"ignore": ["date"]}, ["spelling.character"], []),
+    ],
+)  # fmt: skip
+def test_profile_select_and_ignore(ruled, choices, edits, notes):
+    one = post(f"{ruled}/v1/check", json={"text": RULED} | choices).json()
+    assert [[found["rule"] for found in one[key]] for key in ("edits", "notes")] == [edits, notes]
+    assert post(f"{ruled}/v1/check-many", json={"texts": [RULED]} | choices).json() == {"reports": [one]}
+
+
+def test_rules_are_listed_and_an_unknown_one_is_refused(ruled):
+    listed = {rule["name"]: rule for rule in get(f"{ruled}/v1/rules", params={"language": "zh"}).json()["rules"]}
+    enabled = [listed[name]["enabled"] for name in ("date.impossible", "date.weekday", "punctuation.emphasis")]
+    assert (enabled, "叹号" in listed["punctuation.emphasis"]["title"]) == ([True, False, False], True)
+    refused = post(f"{ruled}/v1/check", json={"text": "", "ignore": ["dates"], "language": "zh"})
+    assert (refused.status_code, "date" in refused.text, "规则" in refused.text) == (400, True, True)
+
+
+def matches(url, text, **form):
+    return post(f"{url}/v2/check", data={"language": "zh-CN", "text": text} | form).json()["matches"]
+
+
+@pytest.mark.parametrize(
+    ("form", "ids"),
+    [
+        ({}, ["ZH_SPELLING", "ZH_DATE_IMPOSSIBLE"]),
+        ({"profile": "publishing", "disabledCategories": "TYPOS,DATE"}, ["ZH_PUNCTUATION_EMPHASIS"]),
+        ({"enabledRules": "ZH_PUNCTUATION_EMPHASIS,EN_QUOTES", "disabledRules": "spelling,ZH_DATE_IMPOSSIBLE"}, ["ZH_PUNCTUATION_EMPHASIS"]),
+        ({"profile": "publishing", "disabledRules": "ZH_PUNCTUATION,ZH_SPELLING"}, ["ZH_DATE_IMPOSSIBLE"]),
+        ({"enabledOnly": "true", "enabledCategories": "TYPOS"}, ["ZH_SPELLING"]),
+    ],
+)  # fmt: skip
+def test_languagetool_chooses_rules(ruled, form, ids):
+    assert [match["rule"]["id"] for match in matches(ruled, RULED, **form)] == ids
+
+
+def test_a_note_is_a_match_without_replacements(ruled):
+    note = matches(ruled, RULED)[1]
+    assert (RULED[note["offset"] :][: note["length"]], note["replacements"]) == ("6月31日", [])
+
+
+def test_each_match_is_in_one_of_the_add_ons_two_modes(ruled):
+    modes = "all", "textLevelOnly", "allButTextLevelOnly"
+    every, of_text, others = (matches(ruled, NUMBERED + RULED, mode=mode) for mode in modes)
+    assert (len(of_text), len(others), of_text + others) == (1, 2, every)
+
+
+def test_a_piece_ends_where_the_check_has_come_when_its_time_is_up(scripted):
+    scripted.script.go_on.clear()
+    order = {"text": "建康。\n问提。稍等。建康。", "least": 1, "seconds": 0}
+    piece = post(f"{scripted.url}/page/piece", json=order).json()
+    assert (piece["end"], [edit["original"] for edit in piece["edits"]]) == (7, ["建", "提"])
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [[{"original": "健"}], [{"start": 40, "end": 41}], [{"start": -3}], [{"rule": "none"}], [{"replacement": "\0"}], [{}, {}]],
+)  # fmt: skip
+def test_decisions_that_do_not_fit_their_file_are_refused(scripted, changes):
+    def download(edits):
+        order = {"name": "a.txt", "wanted": "file", "edits": edits}
+        return post(f"{scripted.url}/page/download", content=f"{json.dumps(order)}\n{SLIP}")
+
+    [found] = post(f"{scripted.url}/v1/check", json={"text": SLIP}).json()["edits"]
+    assert download([found]).text == "祝你身体健康！"
+    assert download([found | change for change in changes]).status_code == 400
 
 
 def test_schemathesis(server, tmp_path):
@@ -131,6 +212,31 @@ def wait_for_requests_in_progress(url, count):
             return
         time.sleep(0.05)
     pytest.fail(f"the server never had {count} requests in progress")
+
+
+def test_clients_that_stop_in_mid_body_lose_their_places():
+    with serving_script(max_requests=2, patience_seconds=0.3) as server:
+        for connection in [unfinished_post(server.url, "Content-Length: 10", b"{") for _ in range(2)]:
+            with connection:
+                assert connection.recv(12) == b"HTTP/1.1 408"
+        wait_for_requests_in_progress(server.url, 0)
+        assert post(f"{server.url}/v1/check", json={"text": SLIP}).status_code == 200
+
+
+def test_an_offer_of_http2_is_passed_over(scripted):
+    """Java's client makes one with every request."""
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAEAAEAAAAIAAAAB"}
+    answer = post(f"{scripted.url}/v2/check", data={"language": "zh-CN", "text": SLIP}, headers=offer)
+    assert (scripted.config.http, len(answer.json()["matches"])) == ("h11", 1)
+
+
+def test_a_request_that_outlasts_the_grace_gets_503(capfd):
+    with serving_script(grace_seconds=0.1) as server, ThreadPoolExecutor() as client:
+        slow = client.submit(post, f"{server.url}/v1/check", json={"text": "稍等"})
+        wait_for_requests_in_progress(server.url, 1)
+        server.should_exit = True
+        assert (slow.result().status_code, slow.result().json()) == (503, {"detail": "the server is stopping"})
+    assert capfd.readouterr().err == ""
 
 
 def test_key_origins_a_full_queue_and_a_quiet_clean_stop(tmp_path):

@@ -6,8 +6,7 @@ from heapq import merge
 from itertools import chain, islice
 
 from jiaodui.checks.checker import Survey
-from jiaodui.checks.model.own_terms import term_around
-from jiaodui.checks.registry import is_about_a_word
+from jiaodui.checks.terms import term_around
 from jiaodui.documents.document import Document, Finding, Part
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.pipeline import Pipeline
@@ -45,6 +44,6 @@ def placed(part: Part, edits: Iterable[Edit], lexicon: Lexicon) -> list[Finding]
     for finding in filter(None, map(part.finding, edits)):
         others = (part.finding(replace(finding.edit, replacement=other)) for other in finding.edit.alternatives)
         alternatives = tuple(other for other in others if other and other.writable)
-        term = term_around(part.text, finding.edit, lexicon) if is_about_a_word(finding.edit.rule) else ""
+        term = term_around(part.text, finding.edit, lexicon)
         findings.append(finding._replace(term=term, alternatives=alternatives))
     return part.vetted(findings)

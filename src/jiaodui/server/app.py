@@ -11,16 +11,26 @@ from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.types import Scope
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.server.api import api_routes
 from jiaodui.server.gate import Gate, refusal
 from jiaodui.server.languagetool import languagetool_routes
+from jiaodui.server.page import BODY_LIMITS, page_routes
 from jiaodui.server.service import Service
-from jiaodui.server.upload import UPLOAD_BYTES, UPLOAD_PATH, upload_routes
 
 _STATIC = Path(__file__).with_name("static")
 _PAGE_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+# After an upgrade, a browser must not mix old scripts with new.
+_ASK_AGAIN = {"Cache-Control": "no-cache"}
+
+
+class _FreshFiles(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_ASK_AGAIN)
+        return response
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -30,7 +40,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         # FastAPI's own answer would repeat the text.
         return refusal(path, 422, "; ".join(f"{'.'.join(map(str, p['loc']))}: {p['msg']}" for p in error.errors()))
-    return refusal(path, 400, str(error))
+    return refusal(path, 400, error.plain if isinstance(error, JiaoduiError) else str(error))
 
 
 def create_app(service: Service) -> FastAPI:
@@ -38,12 +48,12 @@ def create_app(service: Service) -> FastAPI:
     app = FastAPI(title="jiaodui", version=version("jiaodui"), docs_url=None, redoc_url=None)
     app.include_router(api_routes(service))
     app.include_router(languagetool_routes(service))
-    app.include_router(upload_routes(service))
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.include_router(page_routes(service))
+    app.mount("/static", _FreshFiles(directory=_STATIC))
 
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:
-        return FileResponse(_STATIC / "index.html", headers={"Content-Security-Policy": _PAGE_POLICY})
+        return FileResponse(_STATIC / "index.html", headers={"Content-Security-Policy": _PAGE_POLICY, **_ASK_AGAIN})
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -56,8 +66,8 @@ def create_app(service: Service) -> FastAPI:
 
     for kind in (HTTPException, RequestValidationError, JiaoduiError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
-    limits = dict.fromkeys(("/v1/check", "/v1/check-many", "/v2/check"), service.policy.max_body_bytes)
-    app.add_middleware(Gate, service=service, body_limits=limits | {UPLOAD_PATH: UPLOAD_BYTES})
+    limits = dict.fromkeys(("/v1/check", "/v1/check-many", "/v2/check", "/page/piece"), service.policy.max_body_bytes)
+    app.add_middleware(Gate, service=service, body_limits=limits | BODY_LIMITS)
     if service.policy.origins:
         app.add_middleware(
             CORSMiddleware,

@@ -1,10 +1,12 @@
 """LanguageTool's HTTP API. Its offsets count UTF-16 code units in the text with its markup."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import accumulate
+from operator import attrgetter, itemgetter
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -12,8 +14,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from jiaodui.documents.prose import Prose
+from jiaodui.server.languagetool_rules import Wanted, described
 from jiaodui.server.service import Service
-from jiaodui.text.edit import Edit, splice
+from jiaodui.text.edit import Edit, Report, is_note, splice
 from jiaodui.text.language import Language
 from jiaodui.text.script import is_chinese
 from jiaodui.text.sentences import split_sentences
@@ -22,15 +25,6 @@ _CONTEXT_UNITS = 40
 _SOFTWARE = {
     "name": "jiaodui", "version": version("jiaodui"), "buildDate": "", "apiVersion": 1, "premium": False, "status": ""
 }  # fmt: skip
-_RULES = {
-    "spelling": ("Wrong character", "misspelling", "TYPOS", "Possible typo"),
-    "punctuation": ("Punctuation", "typographical", "PUNCTUATION", "Punctuation"),
-    "word_choice": ("Wrong word", "grammar", "GRAMMAR", "Grammar"),
-    "missing": ("Missing word", "grammar", "GRAMMAR", "Grammar"),
-    "extra": ("Extra word", "grammar", "GRAMMAR", "Grammar"),
-    "order": ("Word order", "grammar", "GRAMMAR", "Grammar"),
-    "glossary": ("Glossary", "terminology", "TERMINOLOGY", "Terminology"),
-}
 
 
 def _units(text: str) -> int:
@@ -61,18 +55,6 @@ def _read_text(form: Mapping[str, str]) -> tuple[str, Prose]:
     return "".join(sources), prose
 
 
-def _wanted_kinds(form: Mapping[str, str]) -> set[str]:
-    def listed(*names: str) -> set[str]:
-        return {item.strip() for name in names for item in form.get(name, "").split(",")} - {""}
-
-    enabled, only = listed("enabledRules", "enabledCategories"), form.get("enabledOnly") in ("true", "yes")
-    if only and not enabled:
-        raise HTTPException(400, "enabledOnly=true needs enabledRules or enabledCategories")
-    disabled = listed("disabledRules", "disabledCategories")
-    ids = {kind: {f"ZH_{kind.upper()}", rule[2]} for kind, rule in _RULES.items()}
-    return {kind for kind, own in ids.items() if (own & enabled if only else not own & disabled)}
-
-
 def _context(source: str, start: int, end: int) -> dict[str, Any]:
     left, right = max(0, start - _CONTEXT_UNITS), end + _CONTEXT_UNITS
     while _units(source[left:start]) > _CONTEXT_UNITS:
@@ -95,25 +77,23 @@ def _with_neighbour(edit: Edit, text: str, prose: Prose) -> Edit:
     return replace(edit, start=start, end=start + 1, original=before + after, replacement=new, alternatives=(*others,))
 
 
-def _answer(source: str, prose: Prose, edits: list[Edit], code: str) -> dict[str, Any]:
+def _answer(source: str, prose: Prose, edits: list[Edit], code: str, language: Language) -> dict[str, Any]:
     at = [0, *accumulate(1 + (char > "\uffff") for char in source)]
     text = prose.text()
     sentences = list(split_sentences(text, len(text)))
-    matches, number = [], 0
+    matches = []
     for edit in (_with_neighbour(edit, text, prose) for edit in edits):
-        if not (changes := prose.changes(edit)):
+        if not (changes := prose.extent(edit) if is_note(edit) else prose.changes(edit)):
             continue
-        while number + 1 < len(sentences) and sentences[number + 1][0] <= edit.start:
-            number += 1
+        number = max(0, bisect_right(sentences, edit.start, key=itemgetter(0)) - 1)
         start, end = changes[0].start, changes[-1].end
         # Markup that runs through the words is put back as it was.
-        options = (prose.changes(replace(edit, replacement=new)) for new in (edit.replacement, *edit.alternatives))
+        proposed = () if is_note(edit) else (edit.replacement, *edit.alternatives)
         values = [
             splice(source[start:end], ((c.start - start, c.end - start, c.new or "") for c in option))
-            for option in options
+            for option in (prose.changes(replace(edit, replacement=new)) for new in proposed)
             if option and all(c.new is not None for c in option)
         ]
-        description, issue, category, category_name = _RULES[edit.kind]
         matches.append(
             {
                 "message": edit.message,
@@ -124,12 +104,7 @@ def _answer(source: str, prose: Prose, edits: list[Edit], code: str) -> dict[str
                 "context": _context(source, start, end),
                 "sentence": sentences[number][1] if sentences else "",
                 "type": {"typeName": "Other"},
-                "rule": {
-                    "id": f"ZH_{edit.kind.upper()}",
-                    "description": description,
-                    "issueType": issue,
-                    "category": {"id": category, "name": category_name},
-                },
+                "rule": described(edit, language),
                 "ignoreForIncompleteSentence": False,
                 "contextForSureMatch": 0,
             }
@@ -172,21 +147,26 @@ def languagetool_routes(service: Service) -> APIRouter:
     async def check(request: Request) -> Response:
         form = await _read_form(request)
         service.require_key(request, form.get("apiKey", ""))
-        code = form.get("language", "")
+        code, tongue = form.get("language", ""), form.get("motherTongue", "")
         if code != "auto" and code.lower().partition("-")[0] != "zh":
             raise HTTPException(400, "the parameter 'language' must be zh-CN or auto")
         if form.get("level", "default") not in ("default", "picky"):
             raise HTTPException(400, "the parameter 'level' must be default or picky")
-        kinds, (source, prose) = _wanted_kinds(form), _read_text(form)
+        wanted, (source, prose) = Wanted(form), _read_text(form)
         service.require_length(len(source))
-        tongue = form.get("motherTongue", "")
-        language: Language | None = "zh" if tongue.startswith("zh") else "en" if tongue else None
-        pipeline = service.varied("high" if form.get("level") == "picky" else None, language)
-        pipeline = pipeline.varied(unwanted=frozenset(_RULES.keys() - kinds))
-        [report] = await service.check(request, [prose.text()], pipeline)
-        edits = [edit for edit in report.edits if edit.kind in kinds]
-        answer = _answer(source, prose, edits, "zh-CN" if code in ("auto", "zh") else code)
-        body = json.dumps(answer, ensure_ascii=False).encode(errors="backslashreplace")
+        pipeline = wanted.applied_to(service.pipeline).varied(
+            sensitivity="high" if form.get("level") == "picky" else None,
+            language="zh" if tongue.startswith("zh") else "en" if tongue else None,
+            profile=form.get("profile") or None,
+        )
+
+        def present(report: Report) -> bytes:
+            found = sorted(filter(wanted.keeps, report.edits + report.notes), key=attrgetter("start"))
+            named = "zh-CN" if code in ("auto", "zh") else code
+            answer = _answer(source, prose, found, named, pipeline.preferences.language)
+            return json.dumps(answer, ensure_ascii=False).encode(errors="backslashreplace")
+
+        [body] = await service.check(request, [prose.text()], pipeline, present)
         return Response(body, media_type="application/json")
 
     return router

@@ -12,3 +12,7 @@ class Metrics:
         self.in_progress = Gauge("jiaodui_requests_in_progress", "Checks at work or waiting.", registry=registry)
         self.characters = Counter("jiaodui_characters", "Characters of text checked.", registry=registry)
         self.findings = Counter("jiaodui_findings", "Findings reported in text.", registry=registry)
+
+    def count(self, characters: int, findings: int) -> None:
+        self.characters.inc(characters)
+        self.findings.inc(findings)

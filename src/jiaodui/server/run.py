@@ -1,32 +1,60 @@
 """Starts and stops the server."""
 
+import asyncio
 import signal
 import socket
 
 import uvicorn
 
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, describe
+from jiaodui.messages import speak, tr
 from jiaodui.reports.progress import say
 from jiaodui.server.app import create_app
 from jiaodui.server.service import Policy, Service
 from jiaodui.settings import Settings
 
-_SECONDS_TO_FINISH = 20
+_SECONDS_TO_REFUSE = 2
+
+
+class Server(uvicorn.Server):
+    def __init__(self, service: Service) -> None:
+        config = uvicorn.Config(
+            create_app(service),
+            # httptools refuses the offer of HTTP/2 that Java's client makes with every request.
+            http="h11",
+            ws="none",
+            # LanguageTool's clients may put the text in the URL.
+            access_log=False,
+            log_level="error",
+            timeout_graceful_shutdown=int(service.policy.grace_seconds) + _SECONDS_TO_REFUSE,
+        )
+        super().__init__(config)
+        self._service = service
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Left to uvicorn, a request that outlasts the grace would get 500.
+        asyncio.get_running_loop().call_later(self._service.policy.grace_seconds, self._service.give_up)
+        await super().shutdown(sockets)
 
 
 def run_server(settings: Settings, host: str, port: int, policy: Policy) -> None:
-    app = create_app(Service(settings.proofreader(), policy))
+    speak(settings.language)
+    server = Server(Service(settings.proofreader(), policy))
     is_v6 = ":" in host
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_v6 else socket.AF_INET)
     except OSError as error:
-        raise JiaoduiError(f"cannot listen on {host}:{port} ({error.strerror}); try another --port") from None
+        problem = tr(
+            "cannot listen on {host}:{port} ({reason}); try another --port",
+            host=host,
+            port=port,
+            reason=describe(error),
+        )
+        raise JiaoduiError(problem) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    # No access log: LanguageTool's clients may put the text in the URL.
-    config = uvicorn.Config(app, access_log=False, log_level="warning", timeout_graceful_shutdown=_SECONDS_TO_FINISH)
-    server = uvicorn.Server(config)
     # After its clean stop uvicorn passes the signal on to these, and the default ones would end in failure.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
-    say(f"serving on http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]} (Ctrl+C stops)")
+    address = f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}"
+    say(tr("serving on {address} (Ctrl+C stops)", address=address))
     server.run([listener])

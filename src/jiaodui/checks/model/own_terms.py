@@ -7,7 +7,7 @@ from itertools import pairwise
 from jiaodui.lexicon.usage import LONGEST_WORD
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.edit import Edit
-from jiaodui.text.script import han_of, is_all_han
+from jiaodui.text.script import is_all_han
 
 _USES = 3
 
@@ -25,15 +25,6 @@ def without_own_terms(text: str, edits: Sequence[Edit], lexicon: Lexicon) -> lis
         return unknown and not _words_made(*_sides(text, edit), edit, lexicon)
 
     return [edit for edit in edits if not believed(edit)]
-
-
-def term_around(text: str, edit: Edit, lexicon: Lexicon) -> str:
-    """The word to protect if the user rejects this edit."""
-    before, after = _sides(text, edit)
-    if edit.kind == "spelling" and (words := _words_made(before, after, edit, lexicon)):
-        start, end = words[0]
-        return before[start:] + edit.original + after[: max(0, end - len(before + edit.replacement))]
-    return han_of(before[-1:]) + edit.original + han_of(after[:1])
 
 
 def _sides(text: str, edit: Edit) -> tuple[str, str]:

@@ -1,0 +1,233 @@
+// Connects the page's buttons and keys to the desk.
+import { LONGEST_WORD, MOST_WORDS } from "./choices.js";
+import { Desk } from "./desk.js";
+import { byId, copy } from "./dom.js";
+import { closeFile, downloadFrom, openFiles, restoreFiles } from "./files.js";
+import { DECIDED } from "./queue.js";
+import { useKey } from "./server.js";
+import { trouble } from "./storage.js";
+import { EXAMPLE } from "./words.js";
+
+const desk = new Desk();
+const { choices, checker, draft, editor } = desk;
+/** The caret that a click on an underline left. While it stays there, Enter is meant for the finding. */
+let clickedAt = null;
+
+const asProposed = (finding) => ({ ...finding, chosen: finding.replacement });
+const fileOf = ({ file }) => desk.files.find(({ id }) => id === file) ?? draft;
+
+function choose(make) {
+  make();
+  checker.restartAll();
+  desk.tell(null);
+}
+
+/** Says whether the words were taken. */
+function addWords(added) {
+  let refusal;
+  choose(() => (refusal = choices.addWords(added)));
+  desk.tell(({ words }) => (refusal ? words[refusal](refusal === "wordTooLong" ? LONGEST_WORD : MOST_WORDS) : words.added(added)));
+  return !refusal;
+}
+
+/** Like a decision, but outside the text's history: it is undone where it is listed. */
+function dismiss(finding, make) {
+  let notice;
+  desk.settle(finding, () => {
+    make();
+    notice = desk.notice;
+  });
+  desk.tell(notice);
+}
+
+function step(direction) {
+  const finding = desk.queue.beside(direction, editor.hasFocus ? editor.caret : desk.shown.caret);
+  if (finding) desk.select(finding);
+}
+
+function backToText() {
+  const caret = editor.hasFocus ? editor.caret : draft.caret;
+  desk.select(null, { focus: false });
+  if (desk.shown === draft) editor.focus(caret);
+  else byId("pages").focus({ preventScroll: true });
+}
+
+/** What each `data-act` does, given its button's data and its card's finding. */
+const acts = {
+  toggle: (_, finding) => desk.select(finding === desk.queue.active ? null : finding),
+  accept: ({ chosen }, finding) => desk.settle(finding, (review) => review.accept([{ ...finding, chosen: chosen ?? finding.replacement }])),
+  ignore: (_, finding) => desk.settle(finding, (review) => review.ignore([finding])),
+  reopen: (_, finding) => desk.settle(finding, (review) => review.reopen(finding)),
+  acceptAlike: (_, finding) => desk.settle(finding, (review) =>
+    review.accept(desk.queue.alike(finding).filter((one) => review.canAccept(one)).map(asProposed))),
+  ignoreAlike: (_, finding) => desk.settle(finding, (review) => review.ignore(desk.queue.alike(finding))),
+  protect(_, finding) {
+    const isFull = choices.words.length >= MOST_WORDS;
+    if (isFull) addWords([finding.term]);
+    else dismiss(finding, () => addWords([finding.term]));
+  },
+  turnOff: (_, finding) => dismiss(finding, () => {
+    choose(() => choices.turn(finding.rule, false));
+    desk.tell(({ words }) => words.turnedOff);
+  }),
+  acceptAll() {
+    desk.change((review) => review.accept(desk.queue.acceptable.map(asProposed)));
+    desk.select(null);
+  },
+  undo: () => desk.travel("undo"),
+  previous: () => step(-1),
+  next: () => step(1),
+  turnPage({ direction }) {
+    desk.cards.turnPage(Number(direction));
+    desk.select(null);
+    byId("list").scrollTop = 0;
+  },
+  filter({ filter }) {
+    desk.filter = filter;
+    desk.select(null, { focus: false });
+  },
+  retry: () => choose(() => {}),
+  unprotect({ word }) {
+    choose(() => choices.removeWord(word));
+    byId("word").focus();
+  },
+  resetRules: () => choose(() => choices.set({ rules: {} })),
+  language() {
+    // The server remembers a sentence with its messages, so in another language it is new.
+    draft.known.clear();
+    choose(() => choices.set({ language: choices.language === "zh" ? "en" : "zh" }));
+    desk.translate();
+  },
+  example() {
+    desk.change(() => draft.type(EXAMPLE, 0, true));
+    editor.focus(0);
+  },
+  erase() {
+    desk.change(() => draft.erase());
+    desk.save();
+    editor.focus(0);
+    desk.tell(({ words }) => words.erased);
+  },
+  async copy() {
+    const { caret } = draft, copied = copy(draft.text);
+    editor.focus(caret);
+    const said = (await copied) ? "copied" : "notCopied";
+    desk.tell(({ words }) => words[said]);
+  },
+  open: () => byId("file").click(),
+  show: (data) => desk.show(fileOf(data)),
+  close: (data) => closeFile(desk, fileOf(data)),
+  download: ({ wanted }) => downloadFrom(desk, wanted),
+};
+
+function onClick(event) {
+  const button = event.target.closest("[data-act]");
+  // The second click of a double click would land on whatever has taken the first one's place.
+  const isRepeat = event.detail > 1 && !["undo", "previous", "next"].includes(button?.dataset.act);
+  if (!button || isRepeat) return;
+  const id = Number(button.closest(".card")?.dataset.id);
+  acts[button.dataset.act](button.dataset, desk.queue.listed.find((finding) => finding.id === id));
+}
+
+function onTextClick({ clientX, clientY, detail }) {
+  const isSelecting = desk.shown === draft ? editor.hasSelection : !getSelection().isCollapsed;
+  const id = isSelecting ? null : desk.sheet.idAt(clientX, clientY);
+  if (detail > 1 && !isSelecting) return;
+  if (desk.shown.decided.some((decision) => decision.id === id)) desk.filter = DECIDED;
+  desk.draw();
+  const finding = desk.queue.listed.find((one) => one.id === id);
+  clickedAt = finding ? editor.caret : null;
+  desk.select(finding, { focus: desk.shown !== draft && Boolean(finding) });
+}
+
+/** Says whether the key was used here. Nothing is accepted unseen: not by a held key, nor off the screen. */
+function onEnter({ target, repeat }) {
+  const { active } = desk.queue;
+  const isOnUnderline = editor.hasFocus && active && editor.caret === clickedAt && !editor.hasSelection;
+  if (!isOnUnderline && !target.closest(".card.active")) return false;
+  if (repeat) return true;
+  const accept = desk.cards.activeCard.querySelector(".accept");
+  if (!isOnUnderline && target !== accept) return false;
+  if (!accept) desk.select(null, { focus: false });
+  else if (desk.isInView(active)) accept.click();
+  else desk.select(active);
+  return true;
+}
+
+function onKey(event) {
+  if (event.isComposing || event.keyCode === 229) return;
+  const isInField = event.target.matches("#word, #key");
+  const command = (event.ctrlKey || event.metaKey) && !event.altKey && !isInField && event.key.toLowerCase();
+  if (event.key === "F8") step(event.shiftKey ? -1 : 1);
+  else if (event.key === "Escape") backToText();
+  else if (command === "z" || command === "y") desk.travel(command === "y" || event.shiftKey ? "redo" : "undo");
+  else if (event.key !== "Enter" || !onEnter(event)) return;
+  event.preventDefault();
+}
+
+function onDrag(event) {
+  const { types, items } = event.dataTransfer;
+  if (!types.includes("Files")) return;
+  event.preventDefault();
+  byId("drop").hidden = event.type !== "dragover";
+  if (event.type !== "drop") return;
+  const files = [...items].filter(({ kind }) => kind === "file");
+  openFiles(desk, files.map((item) => ({ file: item.getAsFile(), isFolder: item.webkitGetAsEntry()?.isDirectory })));
+}
+
+/** `use` says whether it took the value; if not, the field keeps it. */
+function onSubmit(id, use) {
+  byId(`${id}-form`).onsubmit = (event) => {
+    event.preventDefault();
+    const value = byId(id).value.trim();
+    if (value && use(value)) byId(id).value = "";
+  };
+}
+
+function takeOtherTabsChoices() {
+  if (choices.refresh()) choose(() => {});
+}
+
+function warnOfLoss() {
+  desk.tell(({ words }) => words.notStored);
+  window.onbeforeunload = (event) => event.preventDefault();
+}
+
+document.onclick = onClick;
+document.onkeydown = onKey;
+// Nor may that second click move the focus, or select words.
+document.onmousedown = (event) => void (event.detail > 1 && event.target.closest("#list") && event.preventDefault());
+for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, onDrag);
+byId("text").onclick = byId("pages").onclick = onTextClick;
+byId("text").onblur = () => (draft.caret = editor.caret);
+byId("text").addEventListener("beforeinput", () => (draft.caret = editor.caret));
+// A space parts Chinese words, but not those of a name like Visual Studio.
+onSubmit("word", (given) => addWords(given.split(/[,，、;；]|(?<=\p{sc=Han})\s+(?=\p{sc=Han})/u).map((word) => word.trim()).filter(Boolean)));
+onSubmit("key", (given) => {
+  useKey(given);
+  checker.restartAll(({ problem }) => problem);
+  desk.tell(null);
+  return true;
+});
+byId("file").onchange = ({ target }) => {
+  openFiles(desk, [...target.files].map((file) => ({ file })));
+  target.value = "";
+};
+byId("sensitivity").onchange = ({ target }) => choose(() => choices.set({ sensitivity: target.value }));
+byId("profile").onchange = ({ target }) => choose(() => choices.set({ profile: target.value }));
+byId("rules").onchange = ({ target }) => choose(() => choices.turn(target.name, target.checked));
+byId("grouped").onchange = ({ target }) => {
+  choices.set({ grouped: target.checked });
+  desk.draw();
+};
+byId("my-words").ontoggle = byId("my-rules").ontoggle = desk.draw;
+window.onstorage = window.onpageshow = takeOtherTabsChoices;
+window.onpagehide = document.onvisibilitychange = () => desk.save();
+trouble.addEventListener("refused", warnOfLoss, { once: true });
+
+desk.translate();
+checker.restart(draft);
+desk.draw();
+editor.focus(draft.caret);
+await restoreFiles(desk);
+desk.resume();

@@ -1,0 +1,93 @@
+// Checks a draft. A long one goes in growing pieces, the visible part first, and then once as a whole: the
+// server remembers each sentence, so that last pass is quick, and in it the rules and the model see everything.
+import { post } from "./server.js";
+import { firstWhere, inOrder, isNote, unitsIn } from "./spans.js";
+
+/** The most seconds and characters of each piece. The last pair goes for all later ones. */
+const PIECES = [[1.5, 8000], [4, 16_000], [8, 30_000]];
+export const TOO_SHORT_FOR_PIECES = 600;
+/** So much text that the server has already read goes with a piece, as evidence of the writer's usage. */
+const CONTEXT = 30_000;
+const SENTENCE = /[^。！？!?\n]{1,500}[。！？!?]*[”’」』）)]*\n*|[。！？!?\n]+/gu;
+
+const sentencesOf = (text) =>
+  [...text.matchAll(SENTENCE)].map(({ 0: words, index }) => ({ words, start: index, end: index + words.length }));
+const lengthOf = (sentences) => sentences.reduce((sum, { words }) => sum + words.length, 0);
+
+/** From `sentences[first]` on, as many as `fits`, and one at least. Gives the index after them. */
+function reach(sentences, first, fits) {
+  let last = first + 1;
+  while (last < sentences.length && fits(sentences[last])) last++;
+  return last;
+}
+
+function nextPiece(sentences, isNew, visible, size, limit) {
+  const shown = firstWhere(sentences, ({ end }) => end > visible);
+  const ahead = sentences.findIndex((sentence, at) => at >= shown && isNew(sentence));
+  const first = ahead < 0 ? sentences.findIndex(isNew) : ahead;
+  const { start } = sentences[first];
+  const last = reach(sentences, first, ({ end }) => end - start <= Math.min(size, limit));
+  const { end } = sentences[last - 1];
+  const earliest = Math.max(start - CONTEXT, end - limit);
+  let lead = first;
+  while (lead && !isNew(sentences[lead - 1]) && sentences[lead - 1].start >= earliest) lead--;
+  return { from: sentences[lead].start, start, least: sentences[first].end, end, sentences: sentences.slice(first, last) };
+}
+
+/** The whole text or, past the server's limit, as few blocks as that allows. */
+function* blocks(sentences, limit) {
+  for (let first = 0, last; first < sentences.length; first = last) {
+    const { start } = sentences[first];
+    last = reach(sentences, first, ({ end }) => end - start <= limit);
+    yield { start, end: sentences[last - 1].end };
+  }
+}
+
+/**
+ * The model is less suspicious of a clean text, so each correction could make it drop findings elsewhere. One that
+ * the user has been shown stays while its sentence does, unless a new finding takes its place.
+ */
+function standing(draft, sentences, found, setup) {
+  const edits = found.filter((one) => !isNote(one)).sort(inOrder);
+  return ({ start, end, rule }) => {
+    const sentence = sentences[Math.min(firstWhere(sentences, (one) => one.end > start), sentences.length - 1)];
+    const isDisplaced = edits[firstWhere(edits, (edit) => edit.end >= start)]?.start <= end;
+    return setup.rule(rule)?.by_model && draft.known.has(sentence?.words) && !isDisplaced;
+  };
+}
+
+/** `visible` gives the offset at the top of the window. A change to the draft must abort `signal`. */
+export async function checkDraft(draft, { choices, setup, signal, visible, onProgress }) {
+  const { text } = draft, { asked } = choices;
+  const sentences = sentencesOf(text);
+  const isNew = ({ words }) => !draft.known.has(words);
+  const left = () => lengthOf(sentences.filter(isNew));
+
+  async function ask(path, start, end, order, workMs) {
+    const sent = text.slice(start, end), at = unitsIn(sent);
+    const body = JSON.stringify({ text: sent, ...asked, ...order });
+    const answer = await post(path, { body, signal, extraMs: workMs + 0.3 * sent.length, read: (whole) => whole.json() });
+    const found = [...answer.edits, ...answer.notes].map((one) => ({ ...one, start: start + at(one.start), end: start + at(one.end) }));
+    return { found, reached: answer.end === undefined ? end : start + at(answer.end) };
+  }
+
+  for (let number = 0; left() > TOO_SHORT_FOR_PIECES; number++) {
+    Object.assign(draft, { partial: true, share: 1 - left() / text.length });
+    onProgress();
+    const [seconds, most] = PIECES[number] ?? PIECES.at(-1);
+    const piece = nextPiece(sentences, isNew, visible(), most, setup.max_characters);
+    const least = [...text.slice(piece.from, piece.least)].length;
+    const { found, reached } = await ask("page/piece", piece.from, piece.end, { least, seconds }, 1000 * seconds);
+    const isOfPiece = ({ start, rule }) => piece.start <= start && start < reached && !setup.rule(rule)?.whole_text;
+    draft.receive(found.filter(isOfPiece), isOfPiece);
+    for (const { words, end } of piece.sentences) if (end <= reached) draft.known.add(words);
+    draft.share = 1 - left() / text.length;
+    onProgress();
+  }
+  const answers = [];
+  for (const { start, end } of blocks(sentences, setup.max_characters)) answers.push(await ask("v1/check", start, end, {}, 10 * left()));
+  const found = answers.flatMap((answer) => answer.found), stands = standing(draft, sentences, found, setup);
+  const isSameReview = !draft.partial && draft.asked === JSON.stringify(asked);
+  draft.receive(found, (old) => !(isSameReview && stands(old)));
+  Object.assign(draft, { known: new Set(sentences.map(({ words }) => words)), asked: JSON.stringify(asked) });
+}

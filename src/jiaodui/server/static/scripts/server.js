@@ -1,0 +1,75 @@
+// Talks to the server, and never waits on it for ever.
+const PATIENCE_MS = 15_000;
+const REASONS = { 401: "needsKey", 408: "timeout", 502: "offline", 503: "busy", 504: "timeout" };
+const PASSING = ["offline", "timeout", "busy"];
+let key = "";
+
+/** `reason` names one of the page's own messages; without one, `message` is the server's. */
+export class Problem extends Error {
+  constructor(reason, message = "") {
+    super(message);
+    this.reason = reason;
+  }
+
+  get mayPass() { return PASSING.includes(this.reason); }
+
+  get wantsKey() { return ["needsKey", "wrongKey"].includes(this.reason); }
+
+  static of(status, detail, hadKey) {
+    return new Problem(status === 401 && hadKey ? "wrongKey" : (REASONS[status] ?? (detail ? null : "failed")), detail);
+  }
+}
+
+/** A header holds bytes, so a key in Chinese goes as its UTF-8. */
+export function useKey(given) {
+  key = String.fromCharCode(...new TextEncoder().encode(given));
+}
+
+/** `read` takes the answer, and a function to call at each sign of life. Throws a Problem, unless aborted. */
+async function request(path, { method, body, signal, extraMs = 0, read }) {
+  const silence = new AbortController(), hadKey = Boolean(key);
+  let timer;
+  const wait = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => silence.abort(), PATIENCE_MS + extraMs);
+  };
+  const stop = () => silence.abort();
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", stop);
+  const headers = { ...(key && { Authorization: `Bearer ${key}` }) };
+  if (typeof body === "string") headers["Content-Type"] = "application/json";
+  try {
+    wait();
+    const answer = await fetch(path, { method, body, headers, signal: silence.signal });
+    if (!answer.ok) throw Problem.of(answer.status, (await answer.json().catch(() => ({}))).detail, hadKey);
+    const result = await read(answer, wait);
+    signal?.throwIfAborted();
+    return result;
+  } catch (error) {
+    if (error instanceof Problem || signal?.aborted) throw error;
+    throw new Problem(silence.signal.aborted ? "timeout" : "offline");
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", stop);
+  }
+}
+
+export const post = (path, options) => request(path, { ...options, method: "POST" });
+
+/** The server's defaults, limits, file types and rules. */
+export async function fetchSetup() {
+  const setup = await request("page/setup", { read: (answer) => answer.json() });
+  const rules = new Map(setup.rules.map((rule) => [rule.name, rule]));
+  return { ...setup, rule: (name) => rules.get(name) };
+}
+
+/** An answer of one JSON value a line, as they arrive. */
+export async function* lines(answer, onLife) {
+  const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+    onLife();
+    const whole = (rest + chunk.value).split("\n");
+    rest = whole.pop();
+    for (const line of whole) yield JSON.parse(line);
+  }
+}

@@ -1,0 +1,63 @@
+"""Browsers for the page's tests, and the few things that every test does in them."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def driver():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def chromium(driver):
+    if not CHROMIUM:
+        pytest.skip("needs Chromium on the PATH")
+    return driver.chromium.launch(executable_path=CHROMIUM)
+
+
+@contextmanager
+def visiting(browser, url, **options):
+    """The page in a new profile. It may throw nothing, and may ask no other server for anything."""
+    with browser.new_context(**options) as context:
+        page, problems = context.new_page(), []
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: url in request.url or problems.append(request.url))
+        page.goto(url)
+        yield page
+        assert problems == []
+
+
+@pytest.fixture
+def page(chromium, scripted):
+    scripted.script.go_on.clear()
+    with visiting(chromium, scripted.url, locale="en-GB") as page:
+        yield page
+
+
+def says(page, status):
+    expect(page.locator("#status")).to_have_text(status)
+
+
+def enter(page, text, status):
+    page.fill("#text", text)
+    says(page, status)
+    return page.locator("#text")
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def click_underline(page, number=0):
+    box = page.locator("mark:visible").nth(number).bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    return page.locator(".card.active")

@@ -1,0 +1,108 @@
+"""Files on the page."""
+
+import io
+
+import docx
+import openpyxl
+from browsing import click_underline, press, says
+from playwright.sync_api import expect
+
+
+def upload(page, files):
+    page.set_input_files("#file", [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()])
+
+
+def word_file(*paragraphs):
+    """A paragraph is a list of runs, every other one bold."""
+    document, file = docx.Document(), io.BytesIO()
+    for runs in paragraphs:
+        paragraph = document.add_paragraph()
+        for number, run in enumerate(runs):
+            paragraph.add_run(run).bold = number % 2 == 1
+    document.save(file)
+    return file.getvalue()
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return download.value.suggested_filename, io.BytesIO(download.value.path().read_bytes())
+
+
+def test_a_dropped_word_file_comes_back_with_just_what_was_accepted(page):
+    content = word_file(["🎂祝你身体建康！"], ["这是问提。"], ["要护", "保环境。"], ["通过学习使人进步。"])
+    files = page.evaluate_handle(
+        "text => { const d = new DataTransfer(); d.items.add(new File([Uint8Array.from(text, c => c.charCodeAt())], '作文.docx')); return d }",
+        content.decode("latin-1"),
+    )
+    page.dispatch_event("#text", "drop", {"dataTransfer": files})
+    says(page, "4 suggestions")
+    expect(click_underline(page)).to_contain_text("祝你身体建健康！")
+    press(page, "Enter", "Tab", "Enter")
+    expect(page.locator(".card.active")).to_contain_text("Left for you")
+    press(page, "F8")
+    page.get_by_text("Add as a comment").click()
+    expect(page.locator("#download")).to_have_text("Download with 1 tracked change and 1 comment")
+    page.reload()
+    says(page, "1 suggestion")
+
+    name, file = downloaded(page, "#download")
+    document = docx.Document(file)
+    assert (name, document.element.xpath("//w:delText/text()")) == ("作文-checked.docx", ["建"])
+    assert len(document.comments) == 2
+    name, file = downloaded(page, "#errata")
+    cells = " ".join(str(cell) for sheet in openpyxl.load_workbook(file) for row in sheet.values for cell in row)
+    assert (name, "身体" in cells, "保护" in cells, "问提" in cells) == ("作文-errata.xlsx", True, True, False)
+
+    page.click("#accept-all")
+    document = docx.Document(downloaded(page, "#download")[1])
+    assert (document.paragraphs[2].text, len(document.comments)) == ("要护保环境。", 3)
+
+
+def test_each_file_has_its_own_progress_and_result(page, scripted):
+    page.get_by_text("High", exact=True).click()
+    slow = "建康。\n" + "天气很好。\n" * 200 + "稍等。"
+    upload(
+        page,
+        {"a.txt": "问提。我很喜欢吃平果。\r\n".encode("gbk") * 2, "slow.md": slow.encode(), "empty.docx": b"", "blank.docx": word_file([])},
+    )  # fmt: skip
+    results = page.locator("#documents small")
+    expect(results).to_contain_text(["Ready", "4 suggestions", "1 suggestion · Checking… 99%", "No text to check", "No text to check"])  # fmt: skip
+    press(page, "F8", "F8", "Enter")
+    assert (
+        downloaded(page, "#download")[1].read().decode("gbk") == "问提。我很喜欢吃苹果。\r\n问提。我很喜欢吃平果。\r\n"
+    )
+    scripted.script.go_on.set()
+    expect(results.nth(2)).to_have_text("1 suggestion")
+
+    press(page, "F8", "Enter")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Close a.txt").click()
+    expect(results).to_have_count(4)
+    page.reload()
+    expect(page.locator("#documents b")).to_have_text(["Your text", "slow.md", "empty.docx", "blank.docx"])
+
+
+def test_a_file_that_cannot_be_checked_gets_advice_in_chinese(page, tmp_path):
+    page.click("#language")
+    for name, content, advice in (
+        ("旧.doc", b"\xd0\xcf\x11\xe0", ".docx"),
+        ("坏.docx", word_file(["好"])[:900], "损坏"),
+        ("图.xyz", b"abc", ".xyz"),
+    ):
+        upload(page, {name: content})
+        expect(page.locator("#notice")).to_contain_text(name)
+        notice = page.inner_text("#notice").removeprefix(name)
+        assert (advice in notice, "--" in notice, " the " in notice or " it " in notice) == (True, False, False), notice
+        says(page, "未能校对")
+    with (tmp_path / "大.txt").open("wb") as file:
+        file.truncate(33 << 20)
+    page.set_input_files("#file", tmp_path / "大.txt")
+    expect(page.locator("#notice")).to_contain_text("大.txt：文件超过了 32 MB 的上限")
+
+    (tmp_path / "稿件").mkdir()
+    dragged = {"items": [], "files": [str(tmp_path / "稿件")], "dragOperationsMask": 1}
+    mouse = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 400, "data": dragged})
+    expect(page.locator("#notice")).to_contain_text("稿件：这是文件夹")
