@@ -162,6 +162,8 @@ RST = """.. _○康:
 
    ✗康
 
+.. contents:: :class: ○康
+
 .. toctree::
 
    ○康
@@ -179,6 +181,16 @@ RST = """.. _○康:
 ====  ========
 ✗康  ``○康``
 ====  ========
+
+==== ====
+✗康 ✗康
+==== ====
+✗康 ✗康
+==== ====
+
+:○康:
+
+  ✗康 <a@b.cn> https://a.cn/b
 
 .. jiaodui: ignore-next-line
 
@@ -233,6 +245,7 @@ TYPST = """#import "○康.typ": ○康
 
 #figure(image("○康.png"), caption: [✗康])
 #figure(table([○], [康]), caption: "✗康")
+#link("○康", "✗康") 身体#link("○康", [✗])康 #heading(level: 2, supplement: "○康", "✗康")
 #if ○康 == "○康" [✗康] else { ○康 } ✗康
 /* ○康 /* ○康 */ ○康 */
 ```py

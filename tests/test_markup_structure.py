@@ -133,6 +133,8 @@ def test_no_edit_changes_the_structure(extension):
         ("yaml", "是 true", "a: 是"),
         ("po", "％ %", 'msgid "%d%%"\nmsgstr "已完成 %d％"'),
         ("rst", "高数 高等数学", "====  ====\n高数  课程\n====  ====\n"),
+        ("rst", "（ a", "见（https://a.cn/b）"),
+        ("rst", "高数 高等数学", "====\t====\n高数\t课程\n====\t====\n"),
         ("tex", "， 啊", "\\LaTeX，很好"),
         ("typ", "＝ =", "＝ 正文"),
         ("py", '” "', '"""他说“好”"""'),

@@ -12,10 +12,11 @@ from lxml import etree
 from PIL import Image
 from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
+from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import cidfonts, pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
-from structure import assert_structure_holds
+from structure import assert_structure_holds, rewritten
 
 from jiaodui import JiaoduiError
 from jiaodui.documents import limits
@@ -84,7 +85,7 @@ def test_slides_are_checked_in_the_order_shown_and_keep_their_formatting(by_glos
     assert all(after[name] == data for name, data in before.items() if "建".encode() not in data)
 
 
-def book(**more):
+def book(folder="", **more):
     page = '<?xml version="1.0"?>\r\n<!DOCTYPE html>\r\n<html><head><script src="a.js"/></head><body>{}</body></html>'
     files = {
         "META-INF/container.xml": '<container><rootfile full-path="OPS/book.opf"/></container>',
@@ -102,7 +103,7 @@ def book(**more):
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("mimetype", "application/epub+zip")
         for name, text in (files | more).items():
-            archive.writestr(name, text, zipfile.ZIP_DEFLATED)
+            archive.writestr(folder + name, text, zipfile.ZIP_DEFLATED)
     return file.getvalue()
 
 
@@ -116,6 +117,10 @@ def test_a_book_changes_only_in_its_prose(by_glossary):
     assert {name: data.replace("健".encode(), "建".encode()) for name, data in entries(fixed).items()} == entries(
         book()
     )
+
+
+def test_a_book_packed_with_its_folder():
+    assert prose(book("书/"), "epub") == prose(book(), "epub")
 
 
 def test_encrypted_fonts_are_no_obstacle_but_encrypted_text_is():
@@ -164,6 +169,19 @@ def proof():
 def test_sentences_run_across_lines_pages_and_footnotes_without_the_running_heads():
     paragraphs = ["第一章城建", f"{FULL}康。", f"{FULL}康，万事如意。", "脚注。", "城建", "康复", "身体建康。"]
     assert prose(proof(), "pdf").splitlines() == paragraphs
+
+
+def test_smaller_code_does_not_cut_a_sentence_but_a_bullet_does():
+    mixed = [(50, 680, 12, "康，请先运行命令"), (146, 680, 9, "abcdefgh" * 2), (215, 680, 12, "再祝你身体建")]
+    lines = [(50, 700, 12, FULL), *mixed, (50, 660, 12, "康。"), (50, 600, 12, FULL), (50, 580, 12, "◇康复")]
+    paragraphs = [f"{FULL}康，请先运行命令{'abcdefgh' * 2}再祝你身体建康。", FULL, "◇康复"]
+    assert prose(pdf(lines), "pdf").splitlines() == paragraphs
+
+
+def test_a_proof_that_opens_without_a_password_is_marked():
+    locked = pdf([(50, 700, 12, "身体建康。")], encrypt=StandardEncryption("", "owner", strength=128))
+    [mark] = pypdf.PdfReader(io.BytesIO(rewritten("pdf", locked, {"建康": "健康"}))).pages[0]["/Annots"]
+    assert "健康" in mark.get_object()["/Contents"]
 
 
 def test_columns_and_vertical_setting():

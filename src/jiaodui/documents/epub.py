@@ -23,6 +23,7 @@ from jiaodui.messages import tr
 from jiaodui.text.edit import Edit
 
 _TEXT_TYPES = ("application/xhtml+xml", "text/html", "application/x-dtbncx+xml")
+_CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -41,11 +42,17 @@ def _xml(archive: zipfile.ZipFile, name: str) -> etree._Element:
     return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False, no_network=True))
 
 
-def _text_names(archive: zipfile.ZipFile) -> list[str]:
+def _root(archive: zipfile.ZipFile) -> str:
+    """Some books are packed together with the folder that they were made in."""
+    containers = (name for name in archive.namelist() if f"/{name}".endswith(f"/{_CONTAINER}"))
+    return min(containers, key=len, default="").removesuffix(_CONTAINER)
+
+
+def _text_names(archive: zipfile.ZipFile, root: str) -> list[str]:
     """In reading order, and then those outside it, such as the table of contents."""
     names: list[str] = []
-    for rendition in _xml(archive, "META-INF/container.xml").iter("{*}rootfile"):
-        package = _xml(archive, path := rendition.get("full-path", ""))
+    for rendition in _xml(archive, root + _CONTAINER).iter("{*}rootfile"):
+        package = _xml(archive, path := root + rendition.get("full-path", ""))
         items = {
             item.get("id"): posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(item.get("href", ""))))
             for item in package.iter("{*}item")
@@ -56,11 +63,12 @@ def _text_names(archive: zipfile.ZipFile) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _encrypted_names(archive: zipfile.ZipFile) -> set[str]:
+def _encrypted_names(archive: zipfile.ZipFile, root: str) -> set[str]:
     """Many books encrypt their fonts and nothing else."""
-    if _ENCRYPTION not in archive.namelist():
+    if root + _ENCRYPTION not in archive.namelist():
         return set()
-    return {unquote(entry.get("URI", "")) for entry in _xml(archive, _ENCRYPTION).iter("{*}CipherReference")}
+    entries = _xml(archive, root + _ENCRYPTION).iter("{*}CipherReference")
+    return {root + unquote(entry.get("URI", "")) for entry in entries}
 
 
 class _ChapterPart(Part):
@@ -91,8 +99,8 @@ class EpubFile:
             if len(sizes) > limits.PACKAGE_ENTRIES:
                 raise JiaoduiError(tr("has more parts than the limit of {limit:,}", limit=limits.PACKAGE_ENTRIES))
             limits.require_size(sum(sizes.values()), limits.UNPACKED_BYTES, tr("its unpacked size"))
-            names = _text_names(archive)
-            if _encrypted_names(archive).intersection(names):
+            names = _text_names(archive, root := _root(archive))
+            if _encrypted_names(archive, root).intersection(names):
                 raise JiaoduiError(tr("its text is encrypted (DRM); get a copy without that"))
             for name in (name for name in names if name not in sizes):
                 options.warn(tr("{name} is listed in the book but missing from it", name=name))

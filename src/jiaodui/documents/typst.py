@@ -37,6 +37,7 @@ _ELSE = re.compile(r"[ \t]*else\b")
 _SPACE = re.compile(r"[ \t]*")
 _STATEMENTS = {"let", "set", "show", "import", "include", "return"}
 _STYLES = {"strong", "emph", "text", "link", "underline", "overline", "strike", "highlight", "smallcaps", "box", ""}
+_SHOW_A_STRING = {"heading", "footnote", "quote", "par", *_STYLES} - {""}
 _SIGNS = {"~": " ", "-?": "", "...": "…", "--": "–"}
 
 
@@ -147,31 +148,38 @@ class _Reading:
                 self.markup(depth)
                 has_content = True
             else:
-                self._code(depth + 1, "closer")
+                has_content |= self._code(depth + 1, "closer", name)
         self._at += self._source.startswith(";", self._at)
         if name not in _STYLES or not has_content:
             self._prose.add_object()
 
-    def _code(self, depth: int, until: str) -> None:
-        """Reads to its `closer`, to the end of the `line`, or past the `body` of a condition or a loop."""
+    def _code(self, depth: int, until: str, function: str = "") -> bool:
+        """Reads to its `closer`, to the end of the `line`, or past the `body` of a condition or a loop.
+
+        Returns whether these are the arguments of a `function` that shows one of them within the sentence.
+        """
         limits.require_depth(depth)
+        has_content, last = False, "("
         while token := _CODE.match(self._source, self._at):
             kind, text = token.lastgroup, token[0]
             if until != "closer" and kind in ("close", "end"):
                 self._at += text == ";"
-                return
+                break
             self._at = token.end()
-            self._stretch.skeleton.append(token["caption"] or text)
+            # A link's first argument is its address.
+            is_shown = function in _SHOW_A_STRING and (last == "," or (last == "(" and function != "link"))
+            is_text = kind == "string" and (is_shown or bool(token["caption"]))
+            self._stretch.skeleton.append(token["caption"] if is_text else text)
+            last = text if text.strip() else last
             if kind == "close":
-                return
+                break
             if kind == "comment":
                 self._comment(token)
-            elif token["caption"]:
-                string = Nested(_escape_in_string)
-                for piece in _STRING_PIECE.finditer(self._source, token.start("string") + 1, token.end() - 1):
-                    string.add(_IN_STRING.get(piece[0], piece[0]), *piece.span())
-                self._prose.end_paragraph()
-                add_string(string, self._stretch)
+            elif is_text:
+                self._string(*token.span("string"))
+            elif text == "[" and is_shown and function in _STYLES and not has_content:
+                self.markup(depth + 1)
+                has_content = True
             elif text == "[":
                 self._prose.end_paragraph()
                 self.markup(depth + 1)
@@ -179,7 +187,15 @@ class _Reading:
             elif kind == "open":
                 self._code(depth + 1, "closer")
             if until == "body" and text in ("[", "{"):
-                return
+                break
+        return has_content
+
+    def _string(self, start: int, end: int) -> None:
+        string = Nested(_escape_in_string)
+        for piece in _STRING_PIECE.finditer(self._source, start + 1, end - 1):
+            string.add(_IN_STRING.get(piece[0], piece[0]), *piece.span())
+        self._prose.end_paragraph()
+        add_string(string, self._stretch)
 
 
 def read_typst(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:

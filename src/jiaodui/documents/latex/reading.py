@@ -94,6 +94,8 @@ class _Reading:
                 self._prose.add_line_break()
             case "object":
                 self._prose.add_object()
+                if token[0].startswith("$"):
+                    self._at = self._end_of_maths(*token.span())
             case "sign":
                 self._prose.add_fixed(_SIGNS.get(token[0], " "))
             case "open":
@@ -102,6 +104,15 @@ class _Reading:
                 self._environment(token["environment"], escape, begins=token["edge"] == "begin")
             case "macro":
                 self._macro(token["macro"], escape)
+
+    def _end_of_maths(self, start: int, end: int) -> int:
+        """It cannot outlast its group: in `\\file{$HOME}` the macro reads the sign as text."""
+        depth = 0
+        for brace in _BRACES.finditer(self._source, start, end):
+            depth += (brace[0] == "{") - (brace[0] == "}")
+            if depth < 0:
+                return brace.start()
+        return end
 
     def _never_closed(self, what: str, offset: int) -> JiaoduiError:
         line = bisect_right(self._stretch.line_starts, offset - 1)

@@ -13,8 +13,9 @@ import pypdfium2 as pdfium
 
 from jiaodui.text.script import has_han
 
-# A font draws a character and its radical with one glyph, and a PDF may name the glyph by either.
-_RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)} | str.maketrans(
+# A font draws a character and its radical or Suzhou numeral with one glyph, and a PDF may name it by either.
+_DOUBLES = (*range(0x2F00, 0x2FD6), *range(0x3038, 0x303B))
+_RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in _DOUBLES} | str.maketrans(
     "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻒⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻯⻰⻳",
     "母民虎西见角贝车長镸长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿竜龙龟",
 )
@@ -116,7 +117,8 @@ def _is_overprint(last: _Glyph, glyph: _Glyph) -> bool:
 
 
 def _line(number: int, glyphs: list[_Glyph]) -> Line:
-    size = median(glyph.size for glyph in glyphs)
+    # Code within a sentence is often set smaller, and may be most of a line.
+    size = median([glyph.size for glyph in glyphs if glyph.char >= _FIRST_CHINESE] or [glyph.size for glyph in glyphs])
     chars, indices, box = [], array("i"), glyphs[0].box
     for last, glyph in zip([None, *glyphs], glyphs, strict=False):
         box = box.joined(glyph.box)

@@ -16,13 +16,13 @@ from jiaodui.documents.textfile import Stretch
 _LINE = re.compile(r"(?!\Z)([ \t]*)([^\r\n]*)(?:\r\n?|\n|\Z)")
 _ENUMERATOR = r"(?:[0-9]+|[A-Za-z#]|[ivxlcdm]+|[IVXLCDM]+)"
 _MARKER = re.compile(
-    rf"(?:[-*+•‣⁃|]|\({_ENUMERATOR}\)|{_ENUMERATOR}[.)]|:[^:\s](?:[^:`]|:(?![\s`]))*+:|\.\. +\[[^\s\]]+\])(?:[ \t]+|$)"
+    rf"(?:[-*+•‣⁃|]|\({_ENUMERATOR}\)|{_ENUMERATOR}[.)]|:[^:\s](?:[^:`]|:(?=[^\s`]))*+:|\.\. +\[[^\s\]]+\])(?:[ \t]+|$)"
     r"|(?:(?:--?|[+/])[A-Za-z0-9][\w-]*+(?:[ =][A-Za-z<][\w<>-]*+)?(?:, )?)++(?: {2,}|$)|(?:---?|—)(?!-) *(?=\S)"
 )
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*")
 _EXPLICIT = re.compile(r"(?:\.\.|__)(?:\s+|$)(?:(?P<name>\w[\w:.+-]*?) ?::(?:\s+|$))?")
 _GRID_BORDER = re.compile(r"\+[-=][-=+]+\+")
-_SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
+_SIMPLE_BORDER = re.compile(r"=+(?:[ \t]+=+)+")
 _GRID_CELL = re.compile(r"[^|\s](?:[^|]*[^|\s])?")
 _SIMPLE_CELL = re.compile(r"\S+(?: \S+)*")
 _OPTION = re.compile(r":([\w-]+):(?:\s+|$)")
@@ -117,7 +117,8 @@ class _Reading:
 
     def _is_title(self, line: _Line) -> bool:
         rule = self._peek()
-        is_long = len(rule.text) >= min(4, cell_len(line.text))
+        # docutils wants four signs, but the writer of three meant a title too.
+        is_long = len(rule.text) >= min(3, cell_len(line.text))
         return is_long and rule.indent <= line.indent and bool(_ADORNMENT.fullmatch(rule.text))
 
     def _title(self, line: _Line) -> None:
@@ -157,7 +158,7 @@ class _Reading:
             if argument.text:
                 self._block(argument._replace(indent=max(self._peek().indent, line.indent + 1)))
             return
-        if kind in ("text", "titled"):
+        if kind in ("text", "titled") and not _OPTION.match(argument.text):
             self._add(argument.start, argument.end)
         self._options(line.indent)
         if kind == "code":
@@ -180,13 +181,15 @@ class _Reading:
         has_code = any("::" in cell[0] or cell[0].replace("``", "`").count("`") % 2 for _, cell in cells)
         for row, cell in cells:
             marker = _MARKER.match(cell[0])
-            is_markup = bool(_ADORNMENT.fullmatch(cell[0]) or _EXPLICIT.match(cell[0]) or not cell[0].strip("-=+"))
+            is_markup = bool(_ADORNMENT.fullmatch(cell[0]) or _EXPLICIT.match(cell[0]) or not cell[0].strip("-=+ "))
             # The columns are drawn, so a cell must keep its width.
             self._stretch.skeleton.append((cell_len(cell[0]), marker and marker[0], is_markup))
             if not is_markup:
                 start = row.start + cell.start() + (marker.end() if marker else 0)
                 self._add(start, row.start + cell.end(), is_doubtful=has_code)
-        self._stretch.skeleton += [cell_len(row.text) for row in rows]
+        # Without bars, a single space may be all that parts two columns.
+        words = (word for row in rows for word in ([row.text] if is_grid else re.split(r"(\s)", row.text)))
+        self._stretch.skeleton += map(cell_len, words)
 
 
 def read_rst(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:

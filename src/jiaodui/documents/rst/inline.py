@@ -15,6 +15,8 @@ _MARKUP = re.compile(
     rf"|(?P<object>(?:{_ROLE}|_)?`[^`]+`(?:__?|{_ROLE})?|\|[^\s|][^|\r\n]*\|_{{0,2}}|\[[^\s\[\]]+\]_|{_WORD}__?(?!\w))"
     r"|(?P<style>\*\*?)|(?P<space>[ \t]+)"
 )
+_ADDRESS_SIGN = re.compile(r"@|:/|mailto:")
+_ASCII_RUN = re.compile(r"[!-~]+")
 _REFERENCE = re.compile(
     rf"`(?:[^`<]*<([^`<>]+)_>|([^`<]+))`_(?!_)|({_WORD})_(?!\w)|^[ \t]*\.\. _[^:\r\n]+: ++`?([^`\r\n]+?)`?_[ \t\r]*$",
     re.MULTILINE,
@@ -44,6 +46,12 @@ def _sort_of(char: str) -> str:
 
 def add_inline(stretch: Stretch, start: int, end: int, escape: Escape, names: set[str]) -> None:
     source, prose, reached = stretch.source, stretch.prose, start
+    # A bare address is a link, if the right sort of character stands on each side.
+    stretch.skeleton += [
+        (_sort_of(source[run.start() - 1 : run.start()]), run[0], _sort_of(source[run.end() : run.end() + 1]))
+        for run in _ASCII_RUN.finditer(source, start, end)
+        if _ADDRESS_SIGN.search(run[0])
+    ]
     for found in _MARKUP.finditer(source, start, end):
         kind, (first, last) = found.lastgroup, found.span()
         if kind == "space":
