@@ -88,8 +88,9 @@ def seconds_to_fix(content: bytes, extension: str, proofreader: Proofreader) -> 
 def main() -> None:
     proofreader, count = Proofreader(checks=[], glossary={"建康": "健康"}), (1 << 20) // len(CLAUSES.encode())
     for extension, make in SINGLE_LINES.items():
-        one, four = (seconds_to_fix(make(megabytes * count), extension, proofreader) for megabytes in (1, 4))
-        print(f"{extension}: one line of 1 MB {one:.2f} s, of 4 MB {four:.2f} s")
+        seconds_to_fix(make(1), extension, proofreader)  # Loads the format's libraries.
+        quarter, whole = (seconds_to_fix(make(size), extension, proofreader) for size in (count // 4, count))
+        print(f"{extension}: one line with 0.25 MB of text {quarter:.2f} s, with 1 MB {whole:.2f} s")
 
     draw, characters = random.Random(0), [chr(code) for code in range(0x4E00, 0x6E00)]
     words = ["".join(draw.choices(characters, k=draw.randint(2, 6))) for _ in range(100_000)]

@@ -19,7 +19,7 @@ _COMMENTS = {"comment", "line_comment", "block_comment"}
 _COMMENT_SIGN = re.compile(rb"""/[/*]|[#"']""")
 _OPENING = re.compile(r"""(?P<line>//[/!]?<?|#:?)|(?P<block>/\*[*!]?+<?)|[rRuU]?(?P<quotes>\"\"\"|'''|"|')""")
 _LINE = re.compile(r"(?P<star>[ \t]*\*(?!\*\S))?(?P<indent>[ \t]*)(?P<text>[^\r\n]*)(?:\r\n?|\n|\Z)")
-_NEXT_LINE = re.compile(r"(?:\r\n?|\n)[ \t]*")
+_NEXT_LINE = re.compile(r"[ \t]*+(?:\r\n?|\n)[ \t]*")
 # What comes before this in Go is C, and is compiled.
 _IMPORTS_C = re.compile(r'\s*import\s+"C"')
 
