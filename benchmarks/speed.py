@@ -97,7 +97,10 @@ def throughput(pairs, peer_model):
 
 def start_up(peer_model):
     program = f"from pycorrector import MacBertCorrector as M; print(M({peer_model!r}).correct({ONE_SENTENCE!r}))"
-    turns = [(process("-c", program), process("-m", "jiaodui", "check", "-", stdin=ONE_SENTENCE)) for _ in range(3)]
+    turns = [
+        (process("-c", program), process("-m", "jiaodui", "check", "-", "--no-cache", stdin=ONE_SENTENCE))
+        for _ in range(3)
+    ]
     peer, ours = (median(seconds for _, seconds, _ in runs) for runs in zip(*turns, strict=True))
     print(f"\nwhole process, one sentence: {ours:.2f} s against {peer:.2f} s, ratio {ours / peer:.2f}")
     print(f"--help: {process('-m', 'jiaodui', '--help')[1]:.2f} s", flush=True)
@@ -105,7 +108,8 @@ def start_up(peer_model):
 
 def memory(sentences):
     for text in ("\n".join(sentences[: len(sentences) // 10]), "\n".join(sentences)):
-        print(f"peak memory, {len(text)} characters: {process('-m', 'jiaodui', 'check', '-', stdin=text)[2]:.0f} MB")
+        peak = process("-m", "jiaodui", "check", "-", "--no-cache", stdin=text)[2]
+        print(f"peak memory, {len(text)} characters: {peak:.0f} MB")
 
 
 def main():

@@ -74,8 +74,8 @@ class Settings(BaseModel):
                 )
         return texts
 
-    def proofreader(self, sensitivity: str = "normal") -> Proofreader:
-        """`sensitivity` applies if the settings name none."""
+    def proofreader(self, sensitivity: str = "normal", corpus: list[str] | None = None) -> Proofreader:
+        """`sensitivity` applies if the settings name none. `corpus` is `corpus_texts()`, if that is at hand."""
         return Proofreader(
             checks=self.checks,
             sensitivity=self.sensitivity or sensitivity,
@@ -87,7 +87,7 @@ class Settings(BaseModel):
             profile=self.profile,
             select=self.select,
             ignore=self.ignore,
-            corpus=self.corpus_texts(),
+            corpus=self.corpus_texts() if corpus is None else corpus,
         )
 
 

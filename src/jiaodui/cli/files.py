@@ -9,14 +9,17 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, Self
 
+from jiaodui.cli.remembered import File, FileMemory
 from jiaodui.cli.selection import STANDARD, Selection
 from jiaodui.documents.document import Document, Finding, ReadOptions, Source
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import open_document
 from jiaodui.errors import JiaoduiError, describe
 from jiaodui.messages import tr
+from jiaodui.pipeline import Pipeline
 from jiaodui.proofreader import pipeline_of, remember_on_disk
 from jiaodui.reports.progress import ProgressBar
+from jiaodui.runtime.folder import sha256_of
 from jiaodui.settings import Settings
 from jiaodui.text.saving import replacing
 
@@ -24,12 +27,21 @@ from jiaodui.text.saving import replacing
 class FileRun:
     def __init__(self, chosen: Selection, settings: Settings, sensitivity: str) -> None:
         """`sensitivity` applies if the settings name none."""
-        self._chosen, self._settings, self._disk = chosen, settings, None
+        self._chosen, self._settings = chosen, settings
+        self._disk = self._memory = None
+        self._checksums: dict[Path, str] = {}
         # Where no file has changed, there is no need to load or download the model.
         if chosen.paths:
-            proofreader = settings.proofreader(sensitivity)
+            corpus = settings.corpus_texts()
+            proofreader = settings.proofreader(sensitivity, corpus)
             self._pipeline = pipeline_of(proofreader)
             self._disk = remember_on_disk(proofreader) if settings.cache else None
+            # A glossary that comes through a pipe cannot be read again, to tell whether it has changed.
+            if self._disk and (not settings.glossary or settings.glossary.is_file()):
+                glossary = settings.glossary and sha256_of(settings.glossary)
+                self._memory = FileMemory(
+                    self._disk, settings.checks, settings.encoding, settings.fields, glossary, corpus
+                )
         self._progress = ProgressBar(tr("checking"), sum(map(_size, chosen.paths)))
 
     def __enter__(self) -> Self:
@@ -46,6 +58,8 @@ class FileRun:
     @contextmanager
     def opened(self, path: Path) -> Iterator[Document]:
         if path != STANDARD and path.is_file():
+            if self._memory:
+                self._checksums[path] = sha256_of(path)
             with self._chosen.reading(path):
                 document = self.open(path, path)
             yield document
@@ -71,17 +85,25 @@ class FileRun:
         # Comments travel with the file, and whoever opens it reads Chinese.
         if commented and self._settings.language == "auto":
             pipeline = pipeline.varied(language="zh")
-        coverage, size = self._chosen.coverage, _size(path)
         try:
             with self._chosen.reading(path):
-                for finding in find_in(
-                    document, pipeline, lambda done: self._progress.advance(done * size), coverage.count
-                ):
+                for finding in self._found(path, document, pipeline):
                     self._progress.hide()
                     yield finding
         finally:
             self._progress.hide()
-        coverage.files += 1
+        self._chosen.coverage.files += 1
+
+    def _found(self, path: Path, document: Document, pipeline: Pipeline) -> Iterator[Finding]:
+        chosen, size = self._chosen, _size(path)
+
+        def advance(share: float) -> None:
+            self._progress.advance(share * size)
+
+        if not self._memory or path not in self._checksums:
+            return find_in(document, pipeline, advance, chosen.coverage.count)
+        file = File(path, self._checksums.pop(path), chosen.ending_of(path), document, lambda: path in chosen.warnings)
+        return self._memory.findings(file, pipeline, advance, chosen.coverage.add)
 
 
 def _size(path: Path) -> int:

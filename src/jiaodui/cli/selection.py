@@ -35,7 +35,7 @@ class Selection:
         self._own = {
             real_path(path) for path in (settings.glossary, settings.baseline, *own) if path and path != STANDARD
         }
-        self._warned: set[tuple[Path, str]] = set()
+        self.warnings: dict[Path, set[str]] = {}
         self._met_unread = False
         found: dict[Path, Path] = {}
         for named in given["paths"]:
@@ -86,8 +86,8 @@ class Selection:
 
     def warn(self, path: Path, message: str) -> None:
         """Once, however often the file is read."""
-        if (path, message) not in self._warned:
-            self._warned.add((path, message))
+        if message not in self.warnings.setdefault(path, set()):
+            self.warnings[path].add(message)
             self.coverage.pass_over(str(path), message, "warning")
             say(printable(f"{path}: {message}"))
 

@@ -23,19 +23,27 @@ def find_in(
 
     `advance` is told of each further share of the document that is done, and `count` is given its prose.
     """
+    for part, edits in checked_parts(document, pipeline, advance):
+        yield from placed(part, edits, pipeline.lexicon)
+        count(part.text)
+
+
+def checked_parts(
+    document: Document, pipeline: Pipeline, advance: Callable[[float], object]
+) -> Iterator[tuple[Part, list[Edit]]]:
+    """Each with its edits and notes, in order."""
     parts = document.parts()
     first = list(islice(parts, 2))
     # A streamed document is read twice, so that it need not be held.
     survey = pipeline.survey(part.text for part in (first if len(first) < 2 else document.parts()))
     for part in chain(first, parts):
-        yield from _find_in_part(part, pipeline, survey, advance)
-        count(part.text)
+        yield part, _edits_in(part, pipeline, survey, advance)
 
 
-def _find_in_part(part: Part, pipeline: Pipeline, survey: Survey, advance: Callable[[float], object]) -> list[Finding]:
+def _edits_in(part: Part, pipeline: Pipeline, survey: Survey, advance: Callable[[float], object]) -> list[Edit]:
     each = part.share / max(len(part.text), 1)
     report = pipeline.check_passage(part.text, part.headings, survey, lambda characters: advance(characters * each))
-    return placed(part, merge(report.edits, report.notes, key=lambda edit: edit.start), pipeline.lexicon)
+    return list(merge(report.edits, report.notes, key=lambda edit: edit.start))
 
 
 def placed(part: Part, edits: Iterable[Edit], lexicon: Lexicon) -> list[Finding]:

@@ -85,7 +85,7 @@ class Switches:
                 off_from = dict.fromkeys(targets, start) | off_from
             elif action == "on":
                 for target in filter(off_from.__contains__, list(off_from) if targets == [_EVERYTHING] else targets):
-                    silence([target], off_from.pop(target), start)
+                    silence([target], off_from.pop(target), end if target.words else start)
             elif action == "ignore-line":
                 silence(targets, _line_start(source, start), _line_end(source, end))
             else:

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 
-from jiaodui.messages import tr
+from jiaodui.messages import spoken, tr
 from jiaodui.reports.progress import say
 from jiaodui.reports.terminal import printable
 from jiaodui.reports.totals import Coverage
@@ -18,6 +18,6 @@ def say_closing(coverage: Coverage, by_rule: Counter[str], only_warns: Callable[
     counts = [tr("files checked: {count}", count=coverage.files)]
     if failed := sum(each.level == "error" for each in unchecked):
         counts.append(tr("failed: {count}", count=failed))
-    say(", ".join([*counts, tr("findings: {count}", count=by_rule.total())]))
+    say(("，" if spoken() == "zh" else ", ").join([*counts, tr("findings: {count}", count=by_rule.total())]))
     for rule, count in sorted(by_rule.items(), key=lambda item: (-item[1], item[0])):
         print(f"{count:8}  {rule}" + f" ({tr('warning')})" * only_warns(rule), file=sys.stderr)

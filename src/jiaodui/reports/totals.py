@@ -21,6 +21,11 @@ class Unchecked(NamedTuple):
     """An error fails the run. A warning is about a file that was checked all the same."""
 
 
+def characters_in(prose: str) -> int:
+    """All but spaces and the stand-ins for code and pictures."""
+    return sum(map(len, prose.split())) - prose.count("\ufffc")
+
+
 @dataclass
 class Coverage:
     files: int = 0
@@ -29,8 +34,10 @@ class Coverage:
     _others: dict[str, list[str]] = field(default_factory=dict)
 
     def count(self, prose: str) -> None:
-        """Every character but spaces and the stand-ins for code and pictures."""
-        self.characters += sum(map(len, prose.split())) - prose.count("\ufffc")
+        self.characters += characters_in(prose)
+
+    def add(self, characters: int) -> None:
+        self.characters += characters
 
     def pass_over(self, path: str, reason: str, level: Literal["error", "warning", "note"] = "note") -> None:
         """A document that the reader of a report would take to be in it."""

@@ -23,6 +23,11 @@ def digest(*parts: object) -> bytes:
     return hashlib.blake2b(ascii(parts).encode()).digest()
 
 
+def encoded(codec: TypeAdapter[Value], value: Value) -> bytes:
+    """A NumPy number is stored as the plain one that it equals."""
+    return codec.dump_json(value, warnings=False, fallback=float)
+
+
 class SentenceCache(Generic[Value]):
     """One may serve many threads."""
 
@@ -54,8 +59,7 @@ class SentenceCache(Generic[Value]):
         if (stored := self.disk.get(key)) is not None:
             return self._codec.validate_json(stored)
         value = compute()
-        # A NumPy number is stored as the plain one that it equals.
-        self.disk.put(key, self._codec.dump_json(value, warnings=False, fallback=float))
+        self.disk.put(key, encoded(self._codec, value))
         return value
 
     def _fulfil(self, key: bytes, pending: Future[Value], compute: Callable[[], Value]) -> None:

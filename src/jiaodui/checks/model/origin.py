@@ -1,8 +1,11 @@
-"""All that a remembered result depends on, but for its sentence and the caller's preferences."""
+"""All that a remembered result depends on, but for its text and the caller's preferences."""
 
 import platform
-from collections.abc import Collection, Sequence
-from importlib.metadata import version
+import re
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
 
 import numpy as np
@@ -13,20 +16,27 @@ from jiaodui.runtime.devices import choose_device
 from jiaodui.runtime.folder import MANIFEST, kind_of, sha256_of
 
 _PACKAGE = Path(__file__).parents[2]
-_PARTS_THAT_JUDGE = ("checks", "hanzi", "lexicon", "runtime", "text", "training/seq2seq")
+_BESIDE_THE_POINT = {"__pycache__", "models", "server", "batch", "scoring"}
 
 
 def _code() -> list[str]:
     """Installed from a clone, the package keeps its version number from one commit to the next."""
-    files = sorted(path for part in _PARTS_THAT_JUDGE for path in (_PACKAGE / part).rglob("*.*"))
-    return [sha256_of(path) for path in files if path.is_file() and "__pycache__" not in path.parts]
+    files = (path for path in _PACKAGE.rglob("*.*") if _BESIDE_THE_POINT.isdisjoint(path.relative_to(_PACKAGE).parts))
+    return [sha256_of(path) for path in sorted(files) if path.is_file()]
+
+
+def _libraries() -> Iterator[str]:
+    for requirement in requires("jiaodui") or ():
+        # onnxruntime-gpu may stand in for onnxruntime.
+        with suppress(PackageNotFoundError):
+            yield from [] if "extra" in requirement else [version(re.split(r"[^\w.-]", requirement)[0])]
 
 
 def origin_of(folders: Sequence[Path], checks: Collection[str] | None, device: str, *, fast: bool) -> bytes:
     # A manifest holds the checksums of its folder's files.
     models = [sha256_of(folder / MANIFEST) for folder in folders]
     runtime = onnxruntime.__version__ if kind_of(folders[0]) == "plome" else version("torch")
-    libraries = runtime, np.__version__, version("opencc"), version("rjieba")
+    libraries = sys.version_info[:2], runtime, *_libraries()
     # int8 products round and saturate differently from one instruction set to another.
     processor = platform.machine(), np.show_config("dicts").get("SIMD Extensions", {}).get("found")
     chosen = choose_device(device) if device == "auto" else device
