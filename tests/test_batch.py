@@ -132,6 +132,16 @@ def test_an_address_without_a_cluster_is_refused_at_once(by_glossary, tmp_path):
     assert "no Ray cluster answers" in by_glossary("batch", "a.txt", "out", "--address", f"127.0.0.1:{free_port()}").err
 
 
+def test_a_ray_that_does_not_start_is_named(by_glossary, tmp_path, monkeypatch):
+    def time_out(*_, **__):
+        raise Exception("The current node timed out during startup.")
+
+    monkeypatch.setattr("ray.init", time_out)
+    (tmp_path / "a.txt").write_text("你好", encoding="utf-8")
+    result = by_glossary("batch", "a.txt", "out")
+    assert (result.status, "Ray failed: The current node timed out" in result.err) == (2, True)
+
+
 def start_batch(folder, *flags):
     command = [
         sys.executable,
@@ -166,14 +176,23 @@ def listening_addresses(process):
     return found
 
 
+def commands_under(process):
+    with suppress(psutil.Error):
+        return {word for child in process.children(recursive=True) for word in child.cmdline()}
+    return set()
+
+
 def test_embedded_ray_equals_one_process_and_listens_on_loopback_alone(own_cache, tmp_path):
     expected, run, addresses = write_corpus(tmp_path, 20), start_batch(tmp_path), set()
-    watched, errors = psutil.Process(run.pid), None
+    watched, errors, commands = psutil.Process(run.pid), None, set()
     while errors is None:
         addresses |= listening_addresses(watched)
+        commands |= commands_under(watched)
         with suppress(subprocess.TimeoutExpired):
             errors = run.communicate(timeout=1)[1]
     assert {address.removeprefix("::ffff:") for address in addresses} - {"::1"} == {"127.0.0.1"}
+    # The dashboard's process is the one that calls other hosts.
+    assert {"raylet", "dashboard.py"} & {Path(word).name for word in commands} == {"raylet"}
     assert [line for line in errors.splitlines() if not line.startswith(("[", "jiaodui: shards"))] == [
         "jiaodui: 20 records in 1 shards, 0 already done",
         "jiaodui: wrote out.jsonl",
@@ -182,7 +201,7 @@ def test_embedded_ray_equals_one_process_and_listens_on_loopback_alone(own_cache
 
 
 @pytest.fixture
-def cluster(own_cache):
+def cluster(own_cache, tmp_path):
     """A head without cores and a worker node, on loopback."""
     address, nodes = f"127.0.0.1:{free_port()}", []
     start = [
@@ -193,6 +212,8 @@ def cluster(own_cache):
         "--disable-usage-stats",
         "--object-store-memory=100000000",
     ]
+    # A head that finds no such file asks the clouds' metadata services where it runs.
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
     head = ["--head", f"--port={address.partition(':')[2]}", "--num-cpus=0", "--include-dashboard=false"]
     try:
         for flags in (head, [f"--address={address}", "--num-cpus=2"]):
@@ -202,7 +223,7 @@ def cluster(own_cache):
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT,
                     text=True,
-                    env=os.environ | {"PYTHONUNBUFFERED": "1"},
+                    env=os.environ | {"PYTHONUNBUFFERED": "1", "HOME": str(tmp_path)},
                 )
             )
             assert any("Ray runtime started" in line for line in nodes[-1].stdout)

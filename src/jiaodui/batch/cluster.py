@@ -11,7 +11,7 @@ from typing import Any
 from unittest.mock import patch
 
 import ray
-from ray._private import ray_constants
+from ray._private import ray_constants, services
 from ray.exceptions import RayError
 
 from jiaodui.batch.corpus import Edits
@@ -72,7 +72,12 @@ def _on_loopback() -> Iterator[None]:
     """Ray runs code for whoever reaches it, and unless told that it is no cluster it swaps 127.0.0.1 for the
     machine's public address. This process has read the switch already; those that it starts have not."""
     name = ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR
-    with patch.dict(os.environ, {name: "0"}), patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False):
+    with (
+        patch.dict(os.environ, {name: "0"}),
+        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        # Even with the dashboard and usage statistics off, this process would call the clouds' metadata services.
+        patch.object(services, "start_api_server", return_value=(None, None)),
+    ):
         yield
 
 
@@ -81,11 +86,16 @@ def _connected(address: str | None) -> Iterator[None]:
     if address not in (None, "auto"):
         _require_listener(str(address))
     embedded = {"num_cpus": usable_cores(), "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    started = False
     try:
         ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **({} if address else embedded))  # type: ignore[arg-type]
+        started = True
         yield
-    except (RayError, ConnectionError) as error:
-        cause = str(error).strip().splitlines()[-1]
+    except Exception as error:
+        # A start that times out, as on a busy machine, raises a bare Exception.
+        if started and not isinstance(error, RayError | ConnectionError):
+            raise
+        cause = str(error).strip().rpartition("\n")[2]
         raise JiaoduiError(
             tr("Ray failed: {reason}\nWhat was finished is kept; run again to go on.", reason=cause)
         ) from None
