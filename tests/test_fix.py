@@ -122,3 +122,9 @@ def test_a_mirror_is_not_bypassed(monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", False)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: f"xet {is_xet_available()}")
     assert (base.fetch("a/b", "c").name, huggingface_hub.constants.HF_HUB_DISABLE_XET) == ("xet False", False)
+
+
+def test_onnx_runtime_is_told_to_send_no_telemetry_before_it_loads(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    program = "import jiaodui, os, sys; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "1 False\n"

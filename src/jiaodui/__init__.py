@@ -1,5 +1,6 @@
 """jiaodui (校对), a Chinese proofreader. The names below are its whole public interface."""
 
+import os
 from typing import TYPE_CHECKING
 
 from jiaodui.errors import JiaoduiError
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
     from jiaodui.proofreader import Proofreader
 
 __all__ = ["Edit", "JiaoduiError", "Proofreader", "Report"]
+
+# ONNX Runtime reports its use to Microsoft unless it finds this when it is first imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def __getattr__(name: str) -> object:
