@@ -191,7 +191,8 @@ def speed(given):
     for path in sorted((given.shared / "data/corpus").glob("*.txt.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as file:
             lines += [] if path.name.startswith("traditional") else islice(file, 2500)
-    print(f"the first text, which loads the tables: {seconds(['他说：“走吧。”']):.2f} s")
+    print(f"the first text, which loads most tables: {seconds(['他说：“走吧。”']):.2f} s")
+    seconds(["".join(lines[1::32])])
     for step in (16, 4, 1):
         text = "".join(lines[::step])
         print(f"one text of {len(text):,} characters: {len(text) / seconds([text]):,.0f} a second")

@@ -51,6 +51,8 @@ def _ends_phrase(text: str, end: int) -> bool:
     if not (rest and rest[0]):
         return True
     first, *others = words_of(rest[0])
+    if _fitting().keys() & {first.text, f"*{first.text}"}:
+        return False  # The dictionary takes 树 for a verb.
     is_verb = first.tag == "v" and (len(first.text) == 1 or bool(others and others[0].text in "了着过"))
     return "的" not in rest[0] and (is_verb or first.text in _AFTER_NOUN.split())
 
@@ -111,7 +113,13 @@ RULES = [
             "每条古建筑应配备两张灭火器。": "每座古建筑应配备两具灭火器。",
             "门口停着一张崭新的汽车。": "门口停着一辆崭新的汽车。",
         },
-        right=["墙上有一张汽车照片。", "这是一张汽车在雨中行驶的照片。", "他一头撞在树上。", "第十条汽车应当年检。"],
+        right=[
+            "墙上有一张汽车照片。",
+            "这是一张汽车在雨中行驶的照片。",
+            "他一头撞在树上。",
+            "第十条汽车应当年检。",
+            "已有60件路树倒塌。",
+        ],
         find=_certain,
     ),
     Rule(

@@ -159,9 +159,7 @@ def _two_cases(context: Context) -> Iterator[Hit]:
         context.memory["name.case"] = {
             odd: usual
             for odd, usual in pairs
-            # A shift key held too long (CLuster) sets no example.
-            if not (usual.istitle() or (uses[usual] == 1 and usual[1:].istitle()))
-            and context.corpus_counts(_latin_words)[odd] < _BELIEVED
+            if uses[usual] > 1 and not usual.istitle() and context.corpus_counts(_latin_words)[odd] < _BELIEVED
         }
     if respellings := context.memory["name.case"]:
         for match in compiled(_LATIN).finditer(context.text):
@@ -201,7 +199,7 @@ RULES = [
         profile="publishing",
         kind="spelling",
         tallies=[_latin_words],
-        wrong={"代码在 GitHub 上。请先登录 Github。": "代码在 GitHub 上。请先登录 GitHub。"},
+        wrong={"登录 GitHub，在 Github 上搜索，再退出 GitHub。": "登录 GitHub，在 GitHub 上搜索，再退出 GitHub。"},
         right=["FileReader 的实例叫 fileReader。", "Python 的命令是 python。"],
         find=_two_cases,
     ),

@@ -104,7 +104,7 @@ RULES = [
     Rule(
         name="script.digit",
         title=Wording("A letter in place of a digit", "数字中混入形似的字母"),
-        source=cite("GB/T 15835-2011"),
+        source=cite("GB/T 15835—2011"),
         message=Wording("{old} has a letter where {new} has a digit", "“{old}”中混入了字母，应为“{new}”"),
         kind="spelling",
         wrong={"工程于2O25年完工。": "工程于2025年完工。", "共有l20人参加，增长了1O%。": "共有120人参加，增长了10%。"},

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jiaodui.checks.rule import Context, Hit, Rule, Wording
 from jiaodui.checks.rules.numerals import value_of
 from jiaodui.checks.rules.patterns import Match, compiled
-from jiaodui.checks.rules.surroundings import after, before
+from jiaodui.checks.rules.surroundings import after, before, sentence_before
 
 _AMOUNT = (
     r"(?P<number>\d(?<![\d.,]\d)\d{0,11}(?:,\d{3}){0,4}(?:\.\d{1,4})?) ?(?P<scale>[万亿]?)"
@@ -81,8 +81,10 @@ def _are_apart(listed: str, total: _Amount) -> bool:
 def _total_before_parts(text: str) -> Iterator[Hit]:
     for match in compiled(rf"{_AMOUNT}[，。]其中").finditer(text):
         total, listed = _amount(match), compiled("[。！？]").split(after(text, match.end(), _REACH))[0]
-        parts = [] if "其中" in listed else _parts(listed, total)
-        if parts and not _some_add_up(parts, total):
+        parts = [] if compiled("其中|包括").search(listed) else _parts(listed, total)
+        # After several amounts, 其中 may speak of any of them.
+        earlier = compiled(_AMOUNT).finditer(sentence_before(text, match.start()))
+        if parts and not any(_some_add_up(parts, whole) for whole in (total, *map(_amount, earlier))):
             # A list may leave parts out, and one person may be in two of its groups.
             is_over = sum(part.value for part in parts) > total.value and _are_apart(listed, total)
             names_all = compiled(_ALL_NAMED).search(listed) and ("男" not in listed or len(parts) == 2)
@@ -113,6 +115,8 @@ RULES = [
             "交通费300元，住宿费450元，合计750元。",
             "全校有教师120人，其中党员80人，硕士70人。",
             "收入3.3万元，补贴3.3万元，合计6.7万元。",
+            "代表团共516人，其中运动员284人，包括男126人、女158人，教练员232人。",
+            "调解成功89件，当场履行87件，其中诉前调解22件，诉中调解67件。",
             "每人300元，每车450元，合计1500元。",
         ],
     )

@@ -51,7 +51,9 @@ def _is_miscased(match: Match, context: Context) -> bool:
     if _in_its_case(typed) == typed or (typed in _MISCASED and not context.strict):
         return False
     is_kept = not context.strict and counts[typed] > 2 and not counts[_in_its_case(typed)]
-    return not is_kept and in_prose(match, context)
+    # On the stock market, 20CM is slang for 20%.
+    is_slang = compiled("”?[涨跌]停").match(match.string, match.end("at"))
+    return not (is_kept or is_slang) and in_prose(match, context)
 
 
 def _in_symbols(match: Match) -> str:
@@ -68,7 +70,13 @@ RULES = [
         find=matching(_LETTERS, lambda match: _in_its_case(match["at"]), when=_is_miscased),
         tallies=[_symbols],
         wrong={"行李限重20KG。": "行李限重20kg。", "电机功率为7.5Kw，频率为50HZ。": "电机功率为7.5kW，频率为50Hz。"},
-        right=["功率从5mW到5MW不等。", "文件有64KB，用5G传。", "这台机器有 4v CPU 和很大的内存。", "型号是A-20KW。"],
+        right=[
+            "功率从5mW到5MW不等。",
+            "文件有64KB，用5G传。",
+            "这台机器有 4v CPU 和很大的内存。",
+            "型号是A-20KW。",
+            "这只股票20CM涨停。",
+        ],
     ),
     Rule(
         name="unit.symbol",

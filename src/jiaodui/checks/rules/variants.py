@@ -57,7 +57,7 @@ RULES = [
         title=Wording(
             "A spelling that the national list of variant words advises against", "《第一批异形词整理表》不推荐的词形"
         ),
-        source=cite("GF 1001-2001"),
+        source=cite("GF 1001—2001"),
         message=_MESSAGE,
         profile="publishing",
         kind="spelling",

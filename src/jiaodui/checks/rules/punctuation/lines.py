@@ -8,6 +8,8 @@ from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
 from jiaodui.checks.rules.punctuation import standard
 from jiaodui.checks.rules.surroundings import HAN, follows, in_prose
 
+_LABEL = r"\w[“「]\w{2,12}"
+"""Quoted within a sentence, as a menu's 另存为... is."""
 _DOTS = rf"[.。·…](?<=[{HAN}”》].)[.。·…]*+(?![A-Za-z/]| ?(?:\d+ *$|按钮|菜单|图标))"
 _LONGEST_ELLIPSIS = 12
 _WAITS = "一|等我|到|着|待|候|于|我|你|他|她|会|下|了|级"
@@ -26,6 +28,8 @@ def _makeshift_ellipses(context: Context) -> Iterator[Hit]:
     counts = context.counts(_ellipses)
     if not is_habit(context, counts["makeshift"], counts["……"]):
         for match in compiled(_DOTS).finditer(context.text):
+            if match[0] == "..." and follows(match, _LABEL, 16) and context.text.startswith(("”", "」"), match.end()):
+                continue
             # Three dots are the Western ellipsis, which many keep on purpose.
             if _is_ellipsis(match[0]) and (context.strict or match[0] not in ("…", "...")) and in_prose(match, context):
                 yield Hit(*match.span(), "……")
@@ -58,7 +62,7 @@ RULES = [
         find=_makeshift_ellipses,
         tallies=[_ellipses],
         wrong={"让我再想想。。。": "让我再想想……", "远处传来了歌声......": "远处传来了歌声……"},
-        right=["第一章 绪论......12", "他只说了句 well... 就走了。", "好吧。。。再说吧。。。"],
+        right=["第一章 绪论......12", "点击“另存为...”按钮。", "他只说了句 well... 就走了。", "好吧。。。再说吧。。。"],
     ),
     Rule(
         name="punctuation.ellipsis_etc",

@@ -19,7 +19,7 @@ _THEME = f"(?:“[^”\n]{{1,30}}”|{_without('以|作为|成为', 16)})"
 RULES = [
     fault(
         "blend.cause",
-        Wording("原因是……造成的", "“原因是……造成的”杂糅"),
+        Wording("Two constructions in one, as in 原因是……造成的", "“原因是……造成的”杂糅"),
         matching(
             f"(?P<first>原因)[，,]?(?:主要|就|可能|多半)?是{_without('由|因为|什么|如何|怎')}(?P<at>所?(?P<last>造成|引起|导致)的|所致){END}",
             "",
@@ -37,7 +37,7 @@ RULES = [
     ),
     fault(
         "blend.centre",
-        Wording("围绕……为中心", "“围绕……为中心”杂糅"),
+        Wording("Two constructions in one, as in 围绕……为中心", "“围绕……为中心”杂糅"),
         matching(
             f"(?P<at>(?P<first>围绕)着?以?){_THEME}(?P<last>为(?:中心|主题|核心|重点)){END}",
             "以",
@@ -53,7 +53,7 @@ RULES = [
     ),
     fault(
         "blend.principle",
-        Wording("本着……为原则", "“本着……为原则”杂糅"),
+        Wording("Two constructions in one, as in 本着……为原则", "“本着……为原则”杂糅"),
         matching(
             f"(?P<at>(?P<first>本着)以?){_without('以|作为')}(?P<last>为(?:原则|宗旨|目的))(?!的)",
             "以",
@@ -66,7 +66,7 @@ RULES = [
     ),
     fault(
         "blend.purpose",
-        Wording("目的是……为目的", "“是为了……为目的”杂糅"),
+        Wording("Two constructions in one, as in 是为了……为目的", "“是为了……为目的”杂糅"),
         matching(f"(?P<first>目的是|是为了|旨在){_without('以|作为')}(?P<at>(?P<last>为目[的标])的?){END}", ""),
         message=_BLEND,
         profile="general",
@@ -75,7 +75,7 @@ RULES = [
     ),
     fault(
         "blend.makeup",
-        Wording("成分是……配制而成", "“成分是……配制而成”杂糅"),
+        Wording("Two constructions in one, as in 成分是……配制而成", "“成分是……配制而成”杂糅"),
         matching(
             f"(?P<first>成分|原料|配料)(?:主要)?是(?![由用以]){_without('由')}(?P<at>(?P<last>(?:配制|制作|加工|混合)而成|组成|构成)的?){END}",
             "",
@@ -90,7 +90,7 @@ RULES = [
     ),
     fault(
         "blend.passive",
-        Wording("深受……所欢迎", "“深受……所欢迎”杂糅"),
+        Wording("Two constructions in one, as in 深受……所欢迎", "“深受……所欢迎”杂糅"),
         matching(
             f"(?P<first>深受|备受|受到){_without('[为被的]', 12)}(?P<at>(?P<last>所))"
             f"(?:欢迎|喜爱|好评|关注|重视|青睐|爱戴|尊敬){END}",
@@ -103,7 +103,7 @@ RULES = [
     ),
     fault(
         "blend.key",
-        Wording("关键在于……是十分重要的", "“关键在于……是十分重要的”杂糅"),
+        Wording("Two constructions in one, as in 关键在于……是十分重要的", "“关键在于……是十分重要的”杂糅"),
         matching(
             f"(?P<first>关键(?:在于|是)){_without('的是')}(?P<at>(?P<last>是(?:十分|非常|很|最)重要的|起着?决定性?的?作用|决定的)){END}",
             "",
@@ -114,7 +114,7 @@ RULES = [
     ),
     fault(
         "blend.means",
-        Wording("靠的是……取得的", "“靠的是……取得的”杂糅"),
+        Wording("Two constructions in one, as in 靠的是……取得的", "“靠的是……取得的”杂糅"),
         matching(
             f"(?P<first>靠的是){CLAUSE}{{2,24}}?(?P<at>(?P<last>取得|获得|得来|换来|实现)的){END}", "", when=begins_word
         ),
@@ -125,7 +125,7 @@ RULES = [
     ),
     fault(
         "blend.source",
-        Wording("据……显示", "“据……显示”杂糅"),
+        Wording("Two constructions in one, as in 据……显示", "“据……显示”杂糅"),
         matching(
             f"(?P<at>(?P<first>{opening_clause('根据|据')}))(?![悉说称此了报介]){_without('的话', 20)}"
             "(?<=数据|调查|统计|报告|结果|资料|研究)(?P<last>显示|表明)(?=[，,：:])",
@@ -137,7 +137,7 @@ RULES = [
     ),
     fault(
         "blend.topic",
-        Wording("对于……问题上", "“对于……问题上”杂糅"),
+        Wording("Two constructions in one, as in 对于……问题上", "“对于……问题上”杂糅"),
         matching(f"(?P<at>(?P<first>{opening_clause('对于|关于')})){_without('在')}(?P<last>问题上){PAUSE}", "在"),
         message=_BLEND,
         profile="general",
@@ -160,7 +160,7 @@ RULES = [
     ),
     fault(
         "blend.pretext",
-        Wording("借口……为名", "“借口……为名”杂糅"),
+        Wording("Two constructions in one, as in 借口……为名", "“借口……为名”杂糅"),
         matching(
             f"(?P<first>借口)(?![，。是])(?:(?!以)[^。；！？\n]){{2,24}}?(?P<at>(?P<last>为名|为由)){END}",
             "",
@@ -173,7 +173,7 @@ RULES = [
     ),
     fault(
         "blend.author",
-        Wording("作者是……之手", "“作者是……之手”杂糅"),
+        Wording("Two constructions in one, as in 作者是……之手", "“作者是……之手”杂糅"),
         matching(
             f"(?P<first>作者|设计者)是{_without('出自|出于|的', 16)}"
             "(?P<at>(?P<last>之手|写的|创作的|设计的))(?=[。；！])",
