@@ -1,5 +1,7 @@
 """Every rule's own examples, and how rules are chosen."""
 
+import runpy
+from pathlib import Path
 from string import Formatter
 
 import pytest
@@ -36,6 +38,11 @@ def test_a_rule_is_described_in_both_languages(rule):
     assert all([*rule.title, *rule.source, *(rule.message or ())])
     assert not any(field for title in rule.title for _, field, *_ in Formatter().parse(title))
     assert rule.kind in ("", "spelling", "punctuation", "extra", "missing", "order", "word_choice")
+
+
+def test_the_page_of_rules_is_up_to_date():
+    script = runpy.run_path(str(Path(__file__).parent.parent / "scripts" / "build_rules_page.py"))
+    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run scripts/build_rules_page.py"
 
 
 def chosen(pipeline, **preferences):
