@@ -76,6 +76,15 @@ print("○康")
 
 {% note info %}✗康{% endnote %} {% post_link ○康 %} `{% raw %}` ✗康
 
+术语○
+:	康，✗康
+
+    ✗康
+
+        ○康
+
+: ✗康
+
 > [!NOTE]
 > 变量$PATH很重要，✗康！变量$HOME也是。
 

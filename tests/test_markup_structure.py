@@ -43,7 +43,7 @@ def of_notebook(text):
 def of_site(text):
     """The generators' own tags, and the values of the front matter."""
     tags = re.findall(
-        r"(?m)^ *(?:!!!|\?\?\?|===|:::|///|--8<--|<<<|import|export)|\{\{[<%]|\{%|</?[A-Z]\w+|(?<!\\)[{}]", text
+        r"(?m)^ *(?:: |:\t|!!!|\?\?\?|===|:::|///|--8<--|<<<|import|export)|\{\{[<%]|\{%|</?[A-Z]\w+|(?<!\\)[{}]", text
     )
     return tags, text.startswith("---") and without_strings(yaml.safe_load(text.split("---\n")[1]))
 

@@ -1,4 +1,4 @@
-"""The parser, with rules for the blocks of MkDocs, VitePress and Docusaurus, and with inline positions."""
+"""The parser, with inline positions and with rules for definition lists and the blocks of site generators."""
 
 import re
 from collections.abc import Callable
@@ -22,6 +22,7 @@ _CONTAINER = re.compile(
     r"(?P<marker>:{3,}+|/{3,}+) *+(?:\{?(?P<name>[A-Za-z][A-Za-z0-9_.:-]*+)\}?|(?=$|\{))"
     r"(?:\[(?P<label>.*)\]|[ |]*(?P<title>[^{]*))?(?:\{.*)?\s*"
 )
+_DEFINITION = re.compile(r":[ \t]+(?=\S)")
 _CODE_CONTAINER = re.compile(r"code(?!-?(?:group|tab))|math|mermaid|.*uml|.*chart|literalinclude|toctree|eval-rst")
 _MATHS_SIGN = re.compile("[_^=]")
 _NAME_START = re.compile("[A-Za-z{(]")
@@ -51,6 +52,20 @@ def _indenting_block(state: StateBlock, start: int, end: int, silent: bool) -> b
         state.md.block.tokenize(state, start + 1, end)
         state.push("indented_close", "div", -1)
         state.blkIndent = outer
+    return bool(found)
+
+
+def _definition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """In a definition list. The plugin for these takes only one term, and gives it no line."""
+    found = None if state.is_code_block(start) else _DEFINITION.match(_line(state, start))
+    if found and not silent:
+        outer = state.blkIndent, state.tShift[start], state.sCount[start]
+        state.tShift[start] += found.end()
+        state.blkIndent = state.sCount[start] = state.sCount[start] + len(found[0].expandtabs(4))
+        state.push("definition_open", "dd", 1)
+        state.md.block.tokenize(state, start, end)
+        state.push("definition_close", "dd", -1)
+        state.blkIndent, state.tShift[start], state.sCount[start] = outer
     return bool(found)
 
 
@@ -122,7 +137,7 @@ def parser(*, is_mdx: bool) -> MarkdownIt:
     made = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2, "store_labels": True})
     made.enable(["table", "strikethrough"]).use(amsmath_plugin).use(dollarmath_plugin)
     made.use(footnote_plugin, inline=False, move_to_end=False)
-    for name, rule in (("indenting", _indenting_block), ("container", _container)):
+    for name, rule in (("indenting", _indenting_block), ("definition", _definition), ("container", _container)):
         made.block.ruler.before("table", name, rule, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     made.inline.ruler.at("math_inline", _maths)
     made.inline.ruler.at("image", _image)
