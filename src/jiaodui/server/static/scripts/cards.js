@@ -12,7 +12,8 @@ const LONGEST_PAIR = 4;
 function around(text, { start, end }, reach) {
   const before = [...text.slice(Math.max(0, start - 2 * reach - 1), start).split(/[\n。！？]/).at(-1)];
   const after = /[。！？]/.test(text[end - 1] ?? "") ? [] : [...text.slice(end, end + 2 * reach + 1).match(/^[^\n。！？]*[。！？]?/)[0]];
-  return [before.slice(-reach).join(""), after.slice(0, reach).join("")];
+  const cut = (side) => (reach === OPEN_REACH && side.length > reach ? "…" : "");
+  return [cut(before) + before.slice(-reach).join(""), after.slice(0, reach).join("") + cut(after)];
 }
 
 /** White space alone would look like nothing. */
@@ -34,7 +35,9 @@ function describe(finding, queue, { words, setup, language }) {
   const { message, confidence, readings, where, page, heading } = finding;
   const canAccept = !isDecided && review.canAccept(finding);
   return {
-    ...shown, message, confidence, readings, isDecided, isLeft, canAccept,
+    ...shown, message, readings, isDecided, isLeft, canAccept,
+    // Only the model measures how sure it is.
+    confidence: setup?.rule(finding.rule)?.by_model ? confidence : 1,
     place: [page && words.page(page), heading, where].filter(Boolean).join(" · "),
     alternatives: canAccept ? finding.alternatives : [],
     alike: isDecided ? 0 : queue.alike(finding).length,
