@@ -5,6 +5,7 @@ import io
 import docx
 import openpyxl
 from browsing import click_underline, press, says
+from PIL import Image
 from playwright.sync_api import expect
 
 
@@ -19,6 +20,14 @@ def word_file(*paragraphs):
         paragraph = document.add_paragraph()
         for number, run in enumerate(runs):
             paragraph.add_run(run).bold = number % 2 == 1
+    document.save(file)
+    return file.getvalue()
+
+
+def word_picture():
+    document, picture, file = docx.Document(), io.BytesIO(), io.BytesIO()
+    Image.new("1", (1, 1)).save(picture, "png")
+    document.add_picture(picture)
     document.save(file)
     return file.getvalue()
 
@@ -64,7 +73,7 @@ def test_each_file_has_its_own_progress_and_result(page, scripted):
     slow = "建康。\n" + "天气很好。\n" * 200 + "稍等。"
     upload(
         page,
-        {"a.txt": "问提。我很喜欢吃平果。\r\n".encode("gbk") * 2, "slow.md": slow.encode(), "empty.docx": b"", "blank.docx": word_file([])},
+        {"a.txt": "问提。我很喜欢吃平果。\r\n".encode("gbk") * 2, "slow.md": slow.encode(), "empty.docx": b"", "picture.docx": word_picture()},
     )  # fmt: skip
     results = page.locator("#documents small")
     expect(results).to_contain_text(["Ready", "4 suggestions", "1 suggestion · Checking… 99%", "No text to check", "No text to check"])  # fmt: skip
@@ -80,7 +89,7 @@ def test_each_file_has_its_own_progress_and_result(page, scripted):
     page.get_by_label("Close a.txt").click()
     expect(results).to_have_count(4)
     page.reload()
-    expect(page.locator("#documents b")).to_have_text(["Your text", "slow.md", "empty.docx", "blank.docx"])
+    expect(page.locator("#documents b")).to_have_text(["Your text", "slow.md", "empty.docx", "picture.docx"])
 
 
 def test_a_file_that_cannot_be_checked_gets_advice_in_chinese(page, tmp_path):

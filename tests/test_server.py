@@ -10,7 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 import docx
 import httpx
 import language_tool_python
+import openpyxl
+import pypdf
 import pytest
+import xlsxwriter
+from reportlab.pdfbase import cidfonts, pdfmetrics
+from reportlab.pdfgen.canvas import Canvas
 from serving import serving, serving_script
 
 from jiaodui import Proofreader
@@ -120,6 +125,33 @@ def test_a_piece_ends_where_the_check_has_come_when_its_time_is_up(scripted):
     assert (piece["end"], [edit["original"] for edit in piece["edits"]]) == (7, ["建", "提"])
 
 
+def reviewed(url, name, content):
+    """A file's findings, and the file with all of them accepted."""
+    lines = post(f"{url}/page/review", content=json.dumps({"name": name}).encode() + b"\n" + content).iter_lines()
+    *_, last, end = map(json.loads, lines)
+    assert end == {"finished": True, "warnings": []}
+    order = json.dumps({"name": name, "wanted": "file", "edits": last["findings"]}).encode()
+    answer = post(f"{url}/page/download", content=order + b"\n" + content).raise_for_status()
+    return last["findings"], io.BytesIO(answer.content)
+
+
+def test_a_string_that_cells_share_is_one_decision(scripted):
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        book.add_worksheet().write_column(0, 0, [SLIP, SLIP])
+    [found], fixed = reviewed(scripted.url, "a.xlsx", file.getvalue())
+    assert found["where"] == "Sheet1!A1 (+1)"
+    assert list(openpyxl.load_workbook(fixed).active.values) == [("祝你身体健康！",)] * 2
+
+
+def test_a_pdf_comes_back_marked(scripted):
+    pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("STSong-Light"))
+    canvas = Canvas(None, initialFontName="STSong-Light")
+    canvas.drawString(72, 720, SLIP)
+    [found], marked = reviewed(scripted.url, "a.pdf", canvas.getpdfdata())
+    assert found["page"] == 1
+    assert "健" in pypdf.PdfReader(marked).pages[0]["/Annots"][0].get_object()["/Contents"]
+
+
 @pytest.mark.parametrize(
     "changes",
     [[{"original": "健"}], [{"start": 40, "end": 41}], [{"start": -3}], [{"rule": "none"}], [{"replacement": "\0"}], [{}, {}]],
@@ -134,9 +166,10 @@ def test_decisions_that_do_not_fit_their_file_are_refused(scripted, changes):
     assert download([found | change for change in changes]).status_code == 400
 
 
-def test_schemathesis(server, tmp_path):
-    command = ["-m", "schemathesis.cli", "run", f"{server}/openapi.json", "--seed", "1", "--max-examples", "10"]
-    result = subprocess.run([sys.executable, *command], cwd=tmp_path, capture_output=True, text=True)
+def test_schemathesis(scripted, tmp_path):
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{scripted.url}/openapi.json"]
+    options = ["--seed", "1", "--max-examples", "10", "--request-timeout", "120"]
+    result = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 
 
