@@ -1,9 +1,11 @@
 """Findings as an errata sheet (勘误表), in an Excel workbook."""
 
 import io
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from rich.cells import cell_len
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
@@ -19,10 +21,11 @@ from jiaodui.text.language import Language
 MOST_ROWS = 1_048_575
 _LONGEST_TEXT = 2_000
 _A4 = 9
+_LINE_POINTS, _MOST_LINES, _ROOM_TO_WRAP = 17, 24, 1.25
 _INSERTION_MARK = "∧"
 _WIDTHS = {
-    "number": 6, "file": 16, "page": 5, "section": 20, "line": 10, "sentence": 50, "wrong": 14, "right": 14,
-    "kind": 13, "reason": 36, "source": 24, "rule": 22,
+    "number": 6, "file": 20, "page": 6, "section": 20, "line": 10, "sentence": 50, "wrong": 14, "right": 14,
+    "kind": 14, "reason": 36, "source": 24, "rule": 26,
 }  # fmt: skip
 """The columns, by the names of their headings."""
 
@@ -49,14 +52,27 @@ def _as_text(text: str) -> str:
 class _Book:
     def __init__(self, workbook: Any, language: Language) -> None:
         self._workbook, self._language, self._words = workbook, language, HEADINGS[language]
+        self._widths: list[int] = []
         cell = {"text_wrap": True, "valign": "top", "align": "left", "border": 1, "border_color": "#BFBFBF"}
         self._cell = workbook.add_format(cell)
         self._rate = workbook.add_format(cell | {"num_format": "0.00"})
         self._header = workbook.add_format(cell | {"bold": True, "bg_color": "#EFEBE4"})
         self._marked = workbook.add_format({"bold": True, "font_color": "#B3261E", "underline": True})
 
-    def _write_row(self, sheet: Any, row: int, values: Iterable[str | int | None], style: Any = None) -> None:
+    def _add_sheet(self, name: str, widths: Iterable[int]) -> Any:
+        sheet, self._widths = self._workbook.add_worksheet(name), list(widths)
+        for column, width in enumerate(self._widths):
+            sheet.set_column(column, column, width)
+        sheet.set_paper(_A4)
+        sheet.fit_to_pages(1, 0)
+        return sheet
+
+    def _write_row(self, sheet: Any, row: int, values: Sequence[str | int | None], style: Any = None) -> None:
         """Never through `write`, which would make a formula or a link of a user's text."""
+        # Not every spreadsheet program fits a row to its wrapped text.
+        widths = zip((cell_len(str(value or "")) for value in values), self._widths, strict=False)
+        lines = max(math.ceil(used * _ROOM_TO_WRAP / width) for used, width in widths)
+        sheet.set_row(row, min(lines, _MOST_LINES) * _LINE_POINTS)
         for column, value in enumerate(values):
             if isinstance(value, int):
                 sheet.write_number(row, column, value, style or self._cell)
@@ -84,13 +100,13 @@ class _Book:
         }
 
     def add_errata(self, found: Sequence[tuple[str, Finding]]) -> None:
-        sheet = self._workbook.add_worksheet(self._words.errata)
-        has_pages = any(finding.place.page for _, finding in found)
-        for column, (name, width) in enumerate(_WIDTHS.items()):
-            sheet.set_column(column, column, width, None, {"hidden": name == "page" and not has_pages})
-        self._write_row(sheet, 0, (getattr(self._words, name) for name in _WIDTHS), self._header)
+        sheet = self._add_sheet(self._words.errata, _WIDTHS.values())
+        if not any(finding.place.page for _, finding in found):
+            column = [*_WIDTHS].index("page")
+            sheet.set_column(column, column, _WIDTHS["page"], None, {"hidden": True})
+        self._write_row(sheet, 0, [getattr(self._words, name) for name in _WIDTHS], self._header)
         for row, (path, finding) in enumerate(found, 1):
-            self._write_row(sheet, row, map(self._cells(row, path, finding).get, _WIDTHS))
+            self._write_row(sheet, row, [*map(self._cells(row, path, finding).get, _WIDTHS)])
             before, marked, after = map(_as_text, finding.sentence)
             if before or after:
                 runs = filter(None, (before, self._marked, marked or _INSERTION_MARK, after))
@@ -98,14 +114,11 @@ class _Book:
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(found), len(_WIDTHS) - 1)
         sheet.set_landscape()
-        sheet.set_paper(_A4)
-        sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0)
 
     def add_summary(self, findings: Sequence[Finding], coverage: Coverage) -> None:
         """The totals are formulas, so that they follow when an editor deletes the rows that are no errors."""
-        words, sheet = self._words, self._workbook.add_worksheet(self._words.summary)
-        sheet.set_column(0, 2, 26)
+        words, sheet = self._words, self._add_sheet(self._words.summary, (32, 40, 26))
         self._write_row(sheet, 0, (words.files, coverage.files))
         self._write_row(sheet, 1, (words.characters, coverage.characters))
         self._write_row(sheet, 3, (words.kind, words.findings, words.rate), self._header)
