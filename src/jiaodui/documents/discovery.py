@@ -1,7 +1,7 @@
 """Finds the files in a folder, as git would see it."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -54,7 +54,7 @@ def find_files(folder: Path, is_excluded: Callable[[Path], bool], failed: Failed
     return walk(folder, [patterns for parent in above for patterns in _gitignore(parent)])
 
 
-def find_documents(folder: Path, excluded: Sequence[Patterns], failed: Failed) -> Iterator[Path]:
+def find_documents(folder: Path, failed: Failed) -> Iterator[Path]:
     """Those that a folder yields where no setting asks for more."""
-    files = find_files(folder, lambda path: matches(path, excluded), failed)
+    files = find_files(folder, lambda _: False, failed)
     return (path for path in files if extension_of(path) in FORMATS and extension_of(path) not in ON_REQUEST)

@@ -1,5 +1,6 @@
 """Reads a user's files as training pairs."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +11,7 @@ from rapidfuzz.distance import Indel
 from jiaodui.checks.model.ranked import LONGEST_SENTENCE
 from jiaodui.documents.discovery import find_documents
 from jiaodui.documents.document import ReadOptions
-from jiaodui.documents.formats import UNREAD, extension_of, open_document
+from jiaodui.documents.formats import BEST_EFFORT, extension_of, open_document
 from jiaodui.errors import JiaoduiError
 from jiaodui.scoring.pairs import Pair, cells_of
 from jiaodui.text.files import read_lines
@@ -34,8 +35,7 @@ def _files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.exists():
             raise JiaoduiError(f"{path}: no such file or folder")
-        found = find_documents(path, [], _refuse) if path.is_dir() else [path]
-        yield from (file for file in found if file == path or extension_of(file) not in UNREAD)
+        yield from find_documents(path, _refuse) if path.is_dir() else [path]
 
 
 def _refuse(path: Path, error: OSError) -> None:
@@ -55,7 +55,10 @@ def _pairs_in(path: Path, encoding: str | None) -> list[Pair]:
         parts = open_document(path, extension_of(path), ReadOptions(encoding)).parts()
         sentences = [sentence for part in parts for _, sentence in split_sentences(part.text, LONGEST_SENTENCE)]
     except JiaoduiError as error:
-        raise JiaoduiError(f"{path}: {error}") from None
+        if extension_of(path) not in BEST_EFFORT:
+            raise JiaoduiError(f"{path}: {error}") from None
+        warnings.warn(f"{path}: skipped: {error}", stacklevel=1)
+        return []
     twins = sum(
         a.strip() != b.strip() and _alike(han_of(a), han_of(b)) for a, b in pairwise(filter(is_chinese, sentences))
     )
