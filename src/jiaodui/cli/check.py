@@ -95,9 +95,6 @@ def run_check(given: dict[str, Any], checking: Checking) -> int:
     checking.require_sense(given["paths"], settings)
     baseline = checking.baseline(settings)
     chosen = Selection(settings, given, own=(checking.output, checking.write_baseline))
-    if chosen.failed and not chosen.paths:
-        say_closing(chosen.coverage, Counter())
-        return 2
     changes = None if checking.since is None else _keep_changed(chosen, checking.since)
     sieve = _Sieve(baseline, recording=bool(checking.write_baseline))
 

@@ -10,6 +10,7 @@ from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.documents.document import Finding, ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import FORMATS, open_document
+from jiaodui.messages import speaking
 from jiaodui.proofreader import pipeline_of, remember_on_disk
 from jiaodui.settings import USUAL_GLOSSARY, Settings
 from jiaodui.text.files import BYTE_ORDER_MARK
@@ -25,6 +26,7 @@ class Workspace:
     def __init__(self, settings: Settings, root: Path) -> None:
         self.glossary = settings.glossary or root / USUAL_GLOSSARY
         self._glossary_stamp: tuple[int, int] | None = None
+        self._language = settings.language
         self.only_warns, self._by_path = settings.only_warns, settings.by_path()
         proofreader = settings.model_copy(update={"glossary": None}).proofreader()
         self.pipeline = pipeline_of(proofreader)
@@ -32,6 +34,10 @@ class Workspace:
 
     def check(self, text: str, uri: str, language_id: str | None, advance: Callable[[float], None]) -> list[Finding]:
         """The model remembers sentences, so it reads only those that changed."""
+        with speaking(self._language):
+            return self._check(text, uri, language_id, advance)
+
+    def _check(self, text: str, uri: str, language_id: str | None, advance: Callable[[float], None]) -> list[Finding]:
         self._follow_glossary()
         path = Path(stored) if uri.startswith("file:") and (stored := to_fs_path(uri)) else None
         ending = PurePosixPath(uri).suffix.lower()[1:]
