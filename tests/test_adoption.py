@@ -154,6 +154,11 @@ def test_a_scan_in_a_folder_is_named_and_fails_nothing(project):
     )
 
 
+def test_a_proofs_copy_is_said_to_be_marked(by_glossary):
+    write("a.pdf", proof())
+    assert "b.pdf: 3 marked" in by_glossary("fix", "a.pdf", "-o", "b.pdf").err
+
+
 def test_the_closing_summary(project):
     for name in ("a.md", "b.md", "c.docx", "d.doc", "old/e.md", *(f"{n}.png" for n in range(6))):
         write(name, THREE if name == "a.md" else "建康")

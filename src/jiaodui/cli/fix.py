@@ -115,7 +115,8 @@ def _fix_file(run: FileRun, fixing: Fixing, path: Path, review: Review | None) -
             document.write(sys.stdout.buffer, findings, tracked=tracked)
         elif findings or target != path:
             save(target, lambda file: document.write(file, findings, tracked=tracked), require_unchanged)
-            say(printable(f"{target}: {_outcome(len(changes), len(comments), tracked=tracked)}"))
+            outcome = _outcome(len(changes), len(comments), tracked=tracked)
+            say(printable(f"{target}: {tr('{count} marked', count=len(findings)) if copy_only else outcome}"))
     return found
 
 
