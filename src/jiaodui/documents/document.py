@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
 from jiaodui.documents.outline import sentence_around
-from jiaodui.documents.prose import Change, Prose
+from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.text.edit import Edit
 
 CONTEXT_REACH = 40
@@ -61,7 +61,7 @@ def excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
 class Finding(NamedTuple):
     edit: Edit
     place: Place
-    changes: list[Change]
+    changes: list[StoredChange]
     term: str = ""
     """The word to protect if the finding is a false alarm."""
     alternatives: tuple["Finding", ...] = ()
@@ -85,7 +85,7 @@ class Finding(NamedTuple):
 class Part:
     """A stretch of a document that is checked as one text."""
 
-    def __init__(self, prose: Prose, locate: Callable[[list[Change]], Place | None], share: float = 1.0) -> None:
+    def __init__(self, prose: Prose, locate: Callable[[list[StoredChange]], Place | None], share: float = 1.0) -> None:
         """`locate` gives None where checking is switched off; `share` is this part's of the whole."""
         self.text, self.share = prose.text(), share
         self.headings = frozenset(start for start, is_heading in prose.outline.headings if is_heading)

@@ -17,7 +17,7 @@ def verbatim(text: str) -> str:
     return text
 
 
-class Change(NamedTuple):
+class StoredChange(NamedTuple):
     """An edit, or a part of one, in terms of the stored text."""
 
     owner: Any
@@ -112,16 +112,16 @@ class Prose:
     def text(self) -> str:
         return "".join(self._texts)
 
-    def extent(self, edit: Edit) -> list[Change]:
+    def extent(self, edit: Edit) -> list[StoredChange]:
         """Changes that change nothing, over what is stored of the first paragraph that the edit spans."""
         first = bisect_right(self._offsets, edit.start) - 1
-        changes: list[Change] = []
+        changes: list[StoredChange] = []
         for index in range(max(first, 0), bisect_left(self._offsets, edit.end)):
             if changes and self._texts[index] == "\n":
                 break
             offset, piece = self._offsets[index], self._pieces[index]
             if span := self.stored_span(max(edit.start, offset), min(edit.end, offset + piece.length)):
-                changes.append(Change(piece.owner, *span, None))
+                changes.append(StoredChange(piece.owner, *span, None))
         return changes or [change._replace(new=None) for change in self._insertion(edit.start, "")]
 
     def stored_span(self, start: int, end: int) -> tuple[int, int] | None:
@@ -139,7 +139,7 @@ class Prose:
         start = piece.start + (offset - self._offsets[index]) * width
         return start, start + width, piece
 
-    def changes(self, edit: Edit, *, whole: bool = False) -> list[Change]:
+    def changes(self, edit: Edit, *, whole: bool = False) -> list[StoredChange]:
         """Empty if the edit touches fixed text. Each unbroken stretch of it keeps its own formatting.
 
         Unless `whole`, the characters that a spelling or a term shares with its correction are left alone.
@@ -169,11 +169,11 @@ class Prose:
             taken = min(length, max(1, len(new) - later)) if later else len(new)
             # Emptied, a stretch would leave its markup or its line behind with nothing in it.
             emptied = len(stretches) > 1 and not new and not self._may_empty
-            changes.append(Change(owner, start, end, None if emptied or torn else escape(new[:taken])))
+            changes.append(StoredChange(owner, start, end, None if emptied or torn else escape(new[:taken])))
             new = new[taken:]
         return changes
 
-    def _insertion(self, offset: int, new: str) -> list[Change]:
+    def _insertion(self, offset: int, new: str) -> list[StoredChange]:
         """New text joins the character before it, or the one after if that is plainer: no link or superscript."""
         sides = []
         if offset and (before := self._stored(offset - 1)):
@@ -183,4 +183,4 @@ class Prose:
         if not sides:
             return []
         place, piece = min(sides, key=lambda side: len(side[1].style or ""))
-        return [Change(piece.owner, place, place, piece.escape(new))]
+        return [StoredChange(piece.owner, place, place, piece.escape(new))]

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt, open_source, size_of
-from jiaodui.documents.prose import Change, Prose
+from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.documents.readback import harmless, is_inert
 from jiaodui.documents.switches import SwitchedOff, Switches
 from jiaodui.errors import JiaoduiError
@@ -55,7 +55,7 @@ Reader = Callable[[Iterator[str], ReadOptions], Iterable[Stretch]]
 """A text format: lines with their ends in, stretches that cover them all out."""
 
 
-def _leaves_markup_alone(source: str, change: Change) -> bool:
+def _leaves_markup_alone(source: str, change: StoredChange) -> bool:
     """What a sign means can hang on the sort of character beside it: `**` before a comma, `=` first in a cell."""
 
     def sort_of(char: str) -> tuple[bool, bool]:
@@ -79,7 +79,7 @@ class _TextPart(Part):
         self._file, self._stretch, self._offset, self._line = file, stretch, offset, line
         self._off, self._unchecked = off, Spans(stretch.guarded + off.spans)
 
-    def _place(self, changes: list[Change]) -> Place | None:
+    def _place(self, changes: list[StoredChange]) -> Place | None:
         start, end, starts = changes[0].start, changes[-1].end, self._stretch.line_starts
         if self._unchecked.touch(start, end):
             return None
@@ -98,7 +98,9 @@ class _TextPart(Part):
             new is None or self._stretch.permits(start, end, new) for _, start, end, new in found.changes
         )
         changes = [
-            Change(owner, self._offset + start, self._offset + end, new if safe and self._can_encode(new) else None)
+            StoredChange(
+                owner, self._offset + start, self._offset + end, new if safe and self._can_encode(new) else None
+            )
             for owner, start, end, new in found.changes
         ]
         return found._replace(changes=changes)

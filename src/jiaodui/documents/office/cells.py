@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jiaodui.documents.office.package import Element, Package
 from jiaodui.documents.office.texts import apply_changes, formatting_of
-from jiaodui.documents.prose import Change
+from jiaodui.documents.prose import StoredChange
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 
@@ -111,7 +111,7 @@ def table_labels(package: Package, sheet: str) -> list[tuple[range, range]]:
     return labels
 
 
-def correct(string: Element, changes: Mapping[int, Sequence[Change]]) -> None:
+def correct(string: Element, changes: Mapping[int, Sequence[StoredChange]]) -> None:
     """`changes` are by the number of their run."""
     moves, offset = [], 0
     for number, text in enumerate(_texts(string)):

@@ -22,7 +22,7 @@ from jiaodui.documents.office.cells import (
     text_of,
 )
 from jiaodui.documents.office.package import RELATIONS, Element, Package
-from jiaodui.documents.prose import Change, Prose
+from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.documents.textfile import STRETCH_CHARACTERS
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
@@ -30,7 +30,7 @@ from jiaodui.messages import tr
 X = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _LONGEST_REPEATED_IN_DIFF = 200
 
-_Changes = dict[int, list[Change]]
+_Changes = dict[int, list[StoredChange]]
 """Of one string, by the number of their run."""
 _SheetChanges = dict[int, dict[int, _Changes]]
 """By row and column."""
@@ -63,7 +63,7 @@ class _Strings(Part):
         super().__init__(prose, self._place, share)
         self._strings, self._sheets = strings, sheets
 
-    def _place(self, changes: list[Change]) -> Place:
+    def _place(self, changes: list[StoredChange]) -> Place:
         first, last = changes[0], changes[-1]
         string, _, cell = first.owner
         start = len(text_of(each_run(string)[: first.owner.number])) + first.start

@@ -13,7 +13,7 @@ from lxml import etree
 from jiaodui.documents.document import Finding
 from jiaodui.documents.office.package import Element, Package
 from jiaodui.documents.office.texts import changes_by_element, set_text
-from jiaodui.documents.prose import Change
+from jiaodui.documents.prose import StoredChange
 from jiaodui.messages import tr
 from jiaodui.text.edit import Spans, in_short
 
@@ -41,7 +41,7 @@ def _takes_comments(element: Element) -> bool:
     return next(element.iterancestors(f"{W}hdr", f"{W}ftr", f"{W}txbxContent"), None) is None
 
 
-def _span(change: Change, length: int) -> tuple[int, int]:
+def _span(change: StoredChange, length: int) -> tuple[int, int]:
     """A comment needs a character to point at."""
     if change.start < change.end or change.new:
         return change.start, change.end
@@ -73,7 +73,7 @@ class Reviser:
         # Splitting a run moves what follows in it, so its texts are taken from the last to the first.
         grouped = changes_by_element([*findings, *twins])
         in_order = [text for root in self._roots for text in root.iter(f"{W}t") if text in grouped]
-        marks: dict[Change, tuple[Element, Element]] = {}
+        marks: dict[StoredChange, tuple[Element, Element]] = {}
         for element in reversed(in_order):
             marks |= self._revise(element, grouped[element])
         self._explain([(f, marks[f.changes[0]][0], marks[f.changes[-1]][1]) for f in findings])
@@ -140,7 +140,7 @@ class Reviser:
             set_text(etree.SubElement(new, f"{W}{tag}"), text)
         return new
 
-    def _revise(self, element: Element, changes: Sequence[Change]) -> dict[Change, tuple[Element, Element]]:
+    def _revise(self, element: Element, changes: Sequence[StoredChange]) -> dict[StoredChange, tuple[Element, Element]]:
         """Splits the run of a text element. Returns the first and the last element of each change.
 
         Changes that are written never overlap each other, but those that are only pointed at may overlap any.

@@ -7,7 +7,7 @@ from lxml import etree
 
 from jiaodui.documents.document import Finding, Place, excerpt
 from jiaodui.documents.office.package import XML_SPACE, Element
-from jiaodui.documents.prose import Change, Prose
+from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.text.edit import splice
 
 _UNSEEN_PROPERTIES = ("lang", "noProof", "rFonts", "kern")
@@ -48,7 +48,7 @@ class Passages:
         self._shown, self._length = [], 0
         self.prose.end_paragraph()
 
-    def locate(self, changes: list[Change]) -> Place:
+    def locate(self, changes: list[StoredChange]) -> Place:
         (passage, first), (_, last) = self._homes[changes[0].owner], self._homes[changes[-1].owner]
         text, line, where = self._passages[passage]
         start, end = first + changes[0].start, last + changes[-1].end
@@ -64,13 +64,13 @@ def set_text(element: Element, text: str) -> None:
         element.set(XML_SPACE, "preserve")
 
 
-def changes_by_element(findings: Iterable[Finding]) -> dict[Element, list[Change]]:
-    grouped: dict[Element, list[Change]] = defaultdict(list)
+def changes_by_element(findings: Iterable[Finding]) -> dict[Element, list[StoredChange]]:
+    grouped: dict[Element, list[StoredChange]] = defaultdict(list)
     for finding in findings:
         for change in finding.changes:
             grouped[change.owner].append(change)
     return grouped
 
 
-def apply_changes(element: Element, changes: Iterable[Change]) -> None:
+def apply_changes(element: Element, changes: Iterable[StoredChange]) -> None:
     set_text(element, splice(element.text or "", ((start, end, new or "") for _, start, end, new in changes)))

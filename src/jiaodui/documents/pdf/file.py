@@ -15,7 +15,7 @@ from jiaodui.documents import limits
 from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt, open_source, size_of
 from jiaodui.documents.pdf.layout import body_size, paragraphs
 from jiaodui.documents.pdf.lines import UNREADABLE, Box, Line, Page, read_page
-from jiaodui.documents.prose import Change, Prose
+from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 from jiaodui.text.edit import in_short
@@ -40,7 +40,7 @@ def _is_unreadable(page: Page, drawn: pdfium.PdfPage) -> bool:
     return is_scan or (not text.strip(UNREADABLE) and pdfium.raw.FPDFPage_CountObjects(drawn) > 0)
 
 
-def _locate(changes: list[Change]) -> Place:
+def _locate(changes: list[StoredChange]) -> Place:
     line, start = changes[0].owner, changes[0].start
     end = max(change.end for change in changes if change.owner is line)
     return Place(line.number, start + 1, start, end, *excerpt(line.text, start, end), f"page {line.page}", line.page)
