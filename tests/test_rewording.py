@@ -107,9 +107,13 @@ def test_in_word_a_move_crosses_runs_only_if_they_look_alike(cli, tmp_path, bold
 def test_an_edit_that_keeps_a_character_is_still_shown_whole():
     prose = Prose()
     prose.add("我认为好", 0)
-    [match] = _answer("我认为好", prose, [Edit(1, 3, "认为", "以为", "word_choice", 1, ("觉得",))], "zh-CN", "en")[
-        "matches"
-    ]
+    [match] = _answer(
+        "我认为好",
+        prose,
+        [Edit(1, 3, "认为", "以为", "word_choice", 1, ("觉得",), rule="grammar.word_choice")],
+        "zh-CN",
+        "en",
+    )["matches"]
     assert (match["length"], match["replacements"]) == (2, [{"value": "以为"}, {"value": "觉得"}])
 
 
@@ -122,6 +126,8 @@ def test_a_protected_term_may_hold_a_comma(tmp_path):
 def test_languagetool_clients_get_a_character_to_replace(place, offset, value):
     prose = Prose()
     prose.add("他来", 0)
-    [match] = _answer("他来", prose, [Edit(place, place, "", "了", "missing", 1)], "zh-CN", "en")["matches"]
+    [match] = _answer(
+        "他来", prose, [Edit(place, place, "", "了", "missing", 1, rule="grammar.missing")], "zh-CN", "en"
+    )["matches"]
     assert (match["offset"], match["length"], match["replacements"]) == (offset, 1, [{"value": value}])
     assert match["rule"]["id"] == "ZH_MISSING"
