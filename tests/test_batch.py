@@ -1,5 +1,6 @@
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -201,7 +202,7 @@ def test_embedded_ray_equals_one_process_and_listens_on_loopback_alone(own_cache
 
 
 @pytest.fixture
-def cluster(own_cache, tmp_path):
+def cluster(own_cache, tmp_path, monkeypatch):
     """A head without cores and a worker node, on loopback."""
     address, nodes = f"127.0.0.1:{free_port()}", []
     start = [
@@ -212,6 +213,7 @@ def cluster(own_cache, tmp_path):
         "--disable-usage-stats",
         "--object-store-memory=100000000",
     ]
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
     # A head that finds no such file asks the clouds' metadata services where it runs.
     (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
     head = ["--head", f"--port={address.partition(':')[2]}", "--num-cpus=0", "--include-dashboard=false"]

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import socket
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
@@ -86,6 +87,7 @@ def _connected(address: str | None) -> Iterator[None]:
     if address not in (None, "auto"):
         _require_listener(str(address))
     embedded = {"num_cpus": usable_cores(), "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    warnings.filterwarnings("ignore", "Tip: In future versions of Ray", FutureWarning)
     started = False
     try:
         ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **({} if address else embedded))  # type: ignore[arg-type]
