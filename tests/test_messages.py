@@ -18,7 +18,7 @@ FOR_PROGRAMS = ("server/languagetool", "server/metrics.py", "reports/diff.py")
 SHOWS_ITS_ARGUMENTS = {"JiaoduiError", "ProgressBar", "print", "say", "warn", "_warn"}
 # Patterns, help, programmers' mistakes, and what comes with its own Chinese.
 NOT_A_MESSAGE = {"tr", "Wording", "compile", "split", "execute", "executescript", "Option", "Argument", "Field"}
-NOT_A_MESSAGE |= {"AttributeError", "TypeError", "_checking", "_files"}
+NOT_A_MESSAGE |= {"filterwarnings", "AttributeError", "TypeError", "_checking", "_files"}
 A_WORD = re.compile(r"(?<![\w./-])(?!jiaodui)[A-Za-z][a-z]+(?![\w/-])")
 A_PHRASE = re.compile(r"\b[A-Za-z][a-z]*,? [a-z]+,? [a-z]{2,}\b")
 CHINESE = re.compile("[\u3001-\u9fff\uff01-\uff5e]")
