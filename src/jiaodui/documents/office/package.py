@@ -60,7 +60,7 @@ class _Metered:
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self.held = file, 0
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = 1 << 15, /) -> bytes:
         self.held += size
         limits.require_size(self.held, limits.UNPACKED_XML_BYTES, tr("its unpacked text"))
         return self._file.read(size)

@@ -150,7 +150,7 @@ class Reviser:
         cuts = sorted({len(text), *(edge for span in spans.values() for edge in span)})
         written = [change for change in changes if change.new is not None]
         deleted = Spans((change.start, change.end) for change in written if change.start < change.end)
-        inserted = defaultdict(list)
+        inserted: dict[int, list[StoredChange]] = defaultdict(list)
         for change in sorted(written, key=lambda change: change.start):
             inserted[change.end] += [change] if change.new else []
         pieces, starting, ending, insertions = [], {}, {}, {}
