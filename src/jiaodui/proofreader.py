@@ -99,7 +99,7 @@ class Proofreader:
         if named is None or "rules" in named:
             checkers.append(RuleChecker(loaded.lexicon, self._encoder, texts))
         if loaded.checker:
-            checkers.append(ModelChecker(loaded.checker, loaded.lexicon, texts))
+            checkers.append(ModelChecker(loaded.checker, loaded.edited, loaded.lexicon, texts))
         self._pipeline = Pipeline(checkers, loaded.lexicon, preferences)
 
     def check(self, text: str) -> Report:

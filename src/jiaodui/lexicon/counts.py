@@ -9,18 +9,20 @@ from numpy.typing import NDArray
 _LEVELS_PER_UNIT = 8
 
 
-def _keys(texts: Iterable[str]) -> NDArray[np.uint32]:
-    return np.fromiter((zlib.crc32(text.encode(errors="replace")) for text in texts), dtype=np.uint32)
+def hashed(texts: Iterable[str]) -> NDArray[np.uint32]:
+    return np.array([zlib.crc32(text.encode("utf-8", "replace")) for text in texts], dtype=np.uint32)
 
 
 class Counts:
     def __init__(self, keys: NDArray[np.uint32], levels: NDArray[np.uint8]) -> None:
         self.keys, self.levels = keys, levels
+        self._inner = keys[:-1]
+        """A search in these never runs past the last key."""
 
     @classmethod
-    def of(cls, counts: Mapping[str, int]) -> "Counts":
+    def of(cls, counts: Mapping[str, float]) -> "Counts":
         # The empty text, at zero, keeps the table from being empty.
-        keys = _keys(["", *counts])
+        keys = hashed(["", *counts])
         levels = np.round(np.log1p([0, *counts.values()]) * _LEVELS_PER_UNIT).astype(np.uint8)
         order = np.argsort(keys, kind="stable")
         return cls(keys[order], levels[order])
@@ -33,7 +35,10 @@ class Counts:
 
     def logs(self, texts: Iterable[str]) -> list[float]:
         """log(1 + count) for each text."""
-        keys = _keys(texts)
-        found = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        logs: list[float] = (self.levels[found] * (self.keys[found] == keys) / _LEVELS_PER_UNIT).tolist()
+        logs: list[float] = self.logs_of(hashed(texts)).tolist()
+        return logs
+
+    def logs_of(self, keys: NDArray[np.uint32]) -> NDArray[np.float64]:
+        found = self._inner.searchsorted(keys)
+        logs: NDArray[np.float64] = self.levels[found] * (self.keys[found] == keys) / _LEVELS_PER_UNIT
         return logs

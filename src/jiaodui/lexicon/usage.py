@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from safetensors.numpy import load_file, save
 
 from jiaodui.lexicon.counts import Counts
@@ -13,7 +14,7 @@ from jiaodui.runtime.folder import COUNTS, IDIOMS, SLIPS, ModelFolder
 
 LONGEST_WORD = 4
 _LOG_WORD_TOTAL = math.log(60e6)
-_TABLES = ("words", "runs", "rewrites")
+TABLES = ("words", "runs", "rewrites")
 
 
 class Usage(NamedTuple):
@@ -35,14 +36,15 @@ class Usage(NamedTuple):
         if not folder.manifest.spelling_ranker:
             return cls.empty()
         arrays = load_file(folder.path / COUNTS)
-        tables = {n: Counts(arrays[f"{n}.keys"], arrays[f"{n}.levels"]) for n in _TABLES if f"{n}.keys" in arrays}
+        tables = {n: Counts(arrays[f"{n}.keys"], arrays[f"{n}.levels"]) for n in TABLES if f"{n}.keys" in arrays}
         idioms = Idioms((folder.path / IDIOMS).read_text(encoding="utf-8").split())
         return cls(idioms=idioms, slips=Slips.read(folder.path / SLIPS), **tables)
 
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {f"{name}.{part}": getattr(getattr(self, name), part) for name in TABLES for part in ("keys", "levels")}
+
     def write(self, folder: Path) -> None:
-        tables = {name: getattr(self, name) for name in _TABLES}
-        arrays = {f"{name}.{part}": getattr(t, part) for name, t in tables.items() for part in ("keys", "levels")}
-        (folder / COUNTS).write_bytes(save(arrays))
+        (folder / COUNTS).write_bytes(save(self.arrays()))
         (folder / IDIOMS).write_text(" ".join(self.idioms.idioms), encoding="utf-8")
         self.slips.write(folder / SLIPS)
 

@@ -1,21 +1,22 @@
 """What is ordinary Chinese, by a model's word list and counts of character runs."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from jiaodui.lexicon.usage import LONGEST_WORD, Usage
 from jiaodui.text.script import to_simplified
 
 # The word list has a long tail of noise, typos among it; log(1 + count) above this is a real word.
-_REAL_WORD = 2.0
+REAL_WORD = 2.0
 
 
 class Lexicon:
     def __init__(self, usage: Usage) -> None:
-        self._words, self._runs = usage.words, usage.runs
+        self._usage, self._words, self._runs = usage, usage.words, usage.runs
         self.is_empty = len(usage.words.keys) == 1
 
     def is_word(self, text: str) -> bool:
-        return self._words.logs([to_simplified(text)])[0] > _REAL_WORD
+        return self._words.logs([to_simplified(text)])[0] > REAL_WORD
 
     def log_counts(self, words: Iterable[str]) -> list[float]:
         """log(1 + count) of each as a word; give simplified script."""
@@ -33,5 +34,17 @@ class Lexicon:
             for end in range(max(start + 2, offset + 1), min(start + LONGEST_WORD, len(text)) + 1)
         ]
         counts = dict(zip(spans, self._words.logs(to_simplified(text[a:b]) for a, b in spans), strict=True))
-        words = (span for span in spans if counts[span] > _REAL_WORD)
+        words = (span for span in spans if counts[span] > REAL_WORD)
         return sorted(words, key=lambda span: (span[0] - span[1], -counts[span]))
+
+    def word_at(self, text: str, offset: int) -> tuple[int, int]:
+        """The span of the word that holds `text[offset]` in the likeliest split of a short text."""
+        simplified, split = to_simplified(text), self._usage.segment
+
+        def likelihood(span: tuple[int, int]) -> float:
+            return sum(split(simplified[a:b])[0] for a, b in pairwise((0, *span, len(text))))
+
+        return max([*self.words_over(text, offset), (offset, offset + 1)], key=likelihood)
+
+    def is_noun_or_verb(self, word: str) -> bool:
+        return any(self._words.logs(kind + to_simplified(word) for kind in ("noun", "verb")))

@@ -15,7 +15,7 @@ from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.messages import tr
 from jiaodui.runtime.vocabulary import Vocabulary
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SHIPPED = Path(__file__).parent.parent / "models" / "default"
 
 MANIFEST = "model.json"
@@ -29,6 +29,11 @@ SLIPS = "slips.json"
 IDIOMS = "idioms.txt"
 USAGE_FILES = (COUNTS, SLIPS, IDIOMS)
 RANKER_FILES = {check: (f"{check}-ranker.onnx", f"{check}-triage.onnx") for check in ("spelling", "grammar")}
+EDITED_RANKERS = {check: tuple(f"edited-{name}" for name in names) for check, names in RANKER_FILES.items()}
+USAGE_RANKER = "edited-usage-ranker.onnx"
+FIELD_COUNTS = "field-counts.safetensors"
+FIELD_SLIPS = "field-slips.json"
+EDITED_FILES = (*EDITED_RANKERS["spelling"], *EDITED_RANKERS["grammar"], USAGE_RANKER, FIELD_COUNTS, FIELD_SLIPS)
 
 
 class Record(BaseModel):
@@ -139,6 +144,29 @@ class RankerRecord(Record):
     """In `fast` mode, the screen's log-odds at which a token gets the other layers."""
 
 
+class Bars(Record):
+    low: float
+    normal: float
+
+
+class EditedRecord(Record):
+    """The rankers for edited text. They take the other rankers' results as features, and so share their encoder."""
+
+    features: dict[str, list[str]]
+    """By the name of each ranker's file."""
+    worth: dict[str, float]
+    """For each check, the least probability that is verified."""
+    slope: float
+    shift: float
+    """These two turn the last ranker's log-odds into those of an ordinary document."""
+    error_rate: float
+    """The errors that it can find in such a document, for each character."""
+    faulty_share: float
+    """The share of texts that are taken to be drafts, before any is read."""
+    thresholds: Bars
+    particle_thresholds: Bars
+
+
 class Manifest(Record):
     format: int = FORMAT_VERSION
     kind: Literal["plome"] = "plome"
@@ -150,6 +178,7 @@ class Manifest(Record):
     """The SHA-256 of each other file."""
     spelling_ranker: RankerRecord | None = None
     grammar_ranker: RankerRecord | None = None
+    edited: EditedRecord | None = None
 
     @property
     def rankers(self) -> dict[str, RankerRecord]:

@@ -71,8 +71,13 @@ def to_simplified(text: str) -> str:
     return _convert(text, "tw2s")
 
 
-def to_traditional(text: str) -> str:
-    return _convert(text, "s2tw")
+def to_traditional(text: str, *, hong_kong: bool = False) -> str:
+    return _convert(text, "s2hk" if hong_kong else "s2tw")
+
+
+def follows_hong_kong(text: str) -> bool:
+    """Whether traditional text has more of Hong Kong's forms than of Taiwan's."""
+    return sum(map(text.count, "裏着綫衞説麪羣峯牀啓")) > sum(map(text.count, "裡衛說麵啟"))
 
 
 def joins_latin(before: str, after: str) -> bool:

@@ -19,7 +19,7 @@ from jiaodui.training.recipe import Schedule
 
 WORK = "work"
 """The subfolder of a run's output that the finished model does not need."""
-CHECKPOINT_VERSION = 2
+CHECKPOINT_VERSION = 3
 
 
 class Evaluation(NamedTuple):
@@ -63,7 +63,8 @@ def rate_factor(step: int, steps: int, warmup: float) -> float:
 
 def cpu_has_bf16() -> bool:
     """Without these instructions, bfloat16 is slower than float32."""
-    return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)  # Older releases cannot tell.
+    return any(map(capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 
 def cpu_precision(schedule: Schedule) -> torch.autocast:
@@ -72,10 +73,12 @@ def cpu_precision(schedule: Schedule) -> torch.autocast:
 
 
 class Trainer:
-    def __init__(self, task: Task, schedule: Schedule, seed: int, output: Path, identity: dict[str, Any]) -> None:
-        """`identity` describes the run: a checkpoint of another is never resumed or overwritten."""
+    def __init__(
+        self, task: Task, schedule: Schedule, seed: int, output: Path, identity: dict[str, Any], inputs: str = ""
+    ) -> None:
+        """`identity` describes the run and `inputs` what it reads, so that another's checkpoint is left alone."""
         self._task, self._schedule, self._seed, self._output = task, schedule, seed, output
-        self._identity = identity
+        self._identity, self._inputs = identity, inputs
         self._checkpoint = output / WORK / "checkpoint.pt"
         by_epochs = math.ceil(schedule.epochs * len(task) / schedule.batch_size)
         self._steps = by_epochs if schedule.steps is None else schedule.steps
@@ -166,6 +169,7 @@ class Trainer:
         state = {
             "format": CHECKPOINT_VERSION,
             "identity": self._identity,
+            "inputs": self._inputs,
             "weights": self._trained_weights(),
             "optimizer": self._optimizer.state_dict(),
             "progress": vars(self._progress),
@@ -183,6 +187,11 @@ class Trainer:
             raise JiaoduiError(f"{self._checkpoint}: made by a newer jiaodui; upgrade to resume it")
         if state["identity"] != self._identity:
             raise JiaoduiError(f"{self._output} holds a run of another recipe; remove it or choose another output")
+        # Checkpoints before version 3 did not record their inputs.
+        if state.get("inputs", self._inputs) != self._inputs:
+            raise JiaoduiError(
+                f"{self._output} holds a run whose start or data has changed since; remove it or choose another output"
+            )
         self._task.model.load_state_dict(state["weights"], strict=False)
         self._optimizer.load_state_dict(state["optimizer"])
         self._progress = _Progress(**state["progress"])

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from jiaodui.errors import JiaoduiError, describe_invalid
-from jiaodui.runtime.folder import Network, Record, Verification
+from jiaodui.runtime.folder import Bars, Network, Record, Verification
 from jiaodui.text.files import read_text
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -24,6 +24,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 class Source(Record):
     path: Path
+    layout: Literal["plain", "fixes", "prose"] = "plain"
     part: tuple[Share, Share] = (0, 1)
     corrected: bool = False
     grammar: bool = False
@@ -78,6 +79,8 @@ class PlomeRecipe(Recipe):
     train: list[TrainingSource] = Field(min_length=1)
     dev: list[Source] = Field(min_length=1)
     reserved: list[Source] = []
+    carry_rankers: bool = False
+    workers: NonNegativeInt | None = None
     # Our additions, all off as in the paper.
     window: PositiveInt | None = None
     mask_correct: Share = 0
@@ -121,6 +124,32 @@ class RankerRecipe(Recipe, CascadeFit):
     particle_margin: Share = 0
     low_fixes: Share = 0.25
     grammar: GrammarFit | None = None
+
+
+class Sample(Record):
+    path: Path
+    take: PositiveInt
+    """The sentences with the lowest hashes: of each repository, if the file names them."""
+
+
+class EditedRecipe(Recipe):
+    kind: Literal["edited-rankers"]
+    start: Path | None = None
+    fixes: Path
+    seen: Source | None = None
+    prose: Sample
+    corpus: list[Sample] = []
+    made_up: NonNegativeInt = 0
+    terms: Path | None = None
+    term_fields: list[str] = []
+    verdicts: Path
+    worth: dict[Literal["spelling", "grammar"], Share] = {"spelling": 0.03, "grammar": 0.03}
+    trees: PositiveInt = 500
+    documents: Sample
+    left_out: list[str] = []
+    false_alarms: Bars = Bars(normal=1.3, low=0.1)
+    particle_false_alarms: Bars = Bars(normal=0.3, low=0.05)
+    faulty_share: Share = 0.2
 
 
 class Seq2SeqNetwork(Record):
@@ -179,14 +208,40 @@ class Seq2SeqRecipe(Recipe):
     int8: bool = False
 
 
-AnyRecipe = PlomeRecipe | RankerRecipe | Seq2SeqRecipe
+AnyRecipe = PlomeRecipe | RankerRecipe | EditedRecipe | Seq2SeqRecipe
 _ANY_RECIPE: TypeAdapter[AnyRecipe] = TypeAdapter(Annotated[AnyRecipe, Field(discriminator="kind")])
+
+
+SPLITS = "splits.toml"
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise JiaoduiError(f"{path}: {error}") from None
+
+
+def _with_splits(value: Any, splits: Path) -> Any:
+    """A source may name a split in place of its path and part."""
+    if isinstance(value, list):
+        return [_with_splits(item, splits) for item in value]
+    if not isinstance(value, dict):
+        return value
+    keys = {key: _with_splits(item, splits) for key, item in value.items() if key != "split"}
+    if "split" not in value:
+        return keys
+    named = _read_toml(splits).get(str(value["split"])) if splits.is_file() else None
+    if not isinstance(named, dict):
+        raise JiaoduiError(f"{splits}: no split is named {value['split']!r}")
+    return named | keys
 
 
 def read_recipe(path: Path) -> AnyRecipe:
     try:
-        return _ANY_RECIPE.validate_python(tomllib.loads(read_text(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise JiaoduiError(f"{path}: {error}") from None
+        recipe = _ANY_RECIPE.validate_python(_with_splits(_read_toml(path), path.with_name(SPLITS)))
     except ValidationError as error:
         raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
+    if isinstance(recipe, EditedRecipe):
+        return recipe.model_copy(update={"verdicts": path.parent / recipe.verdicts})
+    return recipe

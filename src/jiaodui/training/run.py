@@ -1,15 +1,19 @@
 """Runs a recipe."""
 
+import hashlib
 import json
 import statistics
 from pathlib import Path
 
+from accelerate import PartialState
+
 from jiaodui.errors import JiaoduiError
 from jiaodui.reports.progress import say
-from jiaodui.runtime.folder import MANIFEST
+from jiaodui.runtime.folder import MANIFEST, WEIGHTS, ModelFolder, sha256_of
+from jiaodui.training.carry import carry_rankers
 from jiaodui.training.loop import WORK, Trainer
 from jiaodui.training.plome.task import PlomeTask
-from jiaodui.training.recipe import AnyRecipe, PlomeRecipe, RankerRecipe, read_recipe
+from jiaodui.training.recipe import AnyRecipe, EditedRecipe, PlomeRecipe, RankerRecipe, Seq2SeqRecipe, read_recipe
 from jiaodui.training.seq2seq.task import Seq2SeqTask
 
 
@@ -23,15 +27,50 @@ def run_recipe(recipe: AnyRecipe, data: Path) -> dict[str, float]:
 
         fit_rankers(recipe, data, output)
         return {}
+    if isinstance(recipe, EditedRecipe):
+        from jiaodui.training.edited.fit import fit_edited
+
+        fit_edited(recipe, data, output)
+        return {}
     # Without defaults, so that a key added in a later release leaves old checkpoints resumable.
-    identity = recipe.model_dump(mode="json", exclude={"output"}, exclude_defaults=True)
+    identity = recipe.model_dump(mode="json", exclude={"output", "workers", "carry_rankers"}, exclude_defaults=True)
     task = PlomeTask(recipe, data) if isinstance(recipe, PlomeRecipe) else Seq2SeqTask(recipe, data, output)
-    return Trainer(task, recipe.schedule, recipe.seed, output, identity).run()
+    figures = Trainer(task, recipe.schedule, recipe.seed, output, identity, _inputs(recipe, data)).run()
+    if isinstance(recipe, PlomeRecipe) and recipe.carry_rankers and PartialState().is_main_process:
+        carry_rankers(ModelFolder(Path(recipe.start)), ModelFolder(output), output)
+    return figures
+
+
+def _inputs(recipe: PlomeRecipe | Seq2SeqRecipe, data: Path) -> str:
+    """A digest of the data and of the weights that the run starts from."""
+    if isinstance(recipe, PlomeRecipe):
+        names = [source.path for source in (*recipe.train, *recipe.dev, *recipe.reserved)]
+        names += [recipe.confusion.sound, recipe.confusion.shape] if recipe.confusion else []
+        start = None if recipe.start in ("bert", "random") else Path(recipe.start)
+    else:
+        names, start = [*recipe.train, *(source.path for source in recipe.synthetic)], recipe.warm_start
+    files = [data / name for name in dict.fromkeys(names)] + ([start / WEIGHTS] if start else [])
+    return hashlib.sha256(" ".join(sha256_of(file) for file in files if file.is_file()).encode()).hexdigest()
 
 
 def train(recipe_path: Path, data: Path, output: Path | None = None, runs: int = 1) -> None:
-    recipe, figures = read_recipe(recipe_path), []
-    output = output or recipe.output
+    """`recipe_path` may be a folder of numbered steps."""
+    if not recipe_path.is_dir():
+        _train_step(recipe_path, read_recipe(recipe_path), data, output, runs)
+        return
+    paths = sorted(recipe_path.glob("[0-9]*-*.toml"), key=lambda path: (path.name.index("-"), path.name))
+    if not paths or runs > 1:
+        raise JiaoduiError(f"{recipe_path}: a folder needs recipes named like 1-first.toml, and takes no --runs")
+    previous = None
+    for path, recipe in [(path, read_recipe(path)) for path in paths]:
+        if isinstance(recipe, EditedRecipe) and not recipe.start:
+            recipe = recipe.model_copy(update={"start": previous})
+        _train_step(path, recipe, data, output if path == paths[-1] else None, 1)
+        previous = recipe.output
+
+
+def _train_step(recipe_path: Path, recipe: AnyRecipe, data: Path, output: Path | None, runs: int) -> None:
+    output, figures = output or recipe.output, []
     for run in range(runs):
         folder = output / f"run-{run + 1}" if runs > 1 else output
         figures.append(run_recipe(recipe.model_copy(update={"output": folder, "seed": recipe.seed + run}), data))

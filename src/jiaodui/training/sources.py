@@ -7,6 +7,7 @@ from pathlib import Path
 from jiaodui.errors import JiaoduiError
 from jiaodui.scoring.pairs import Pair, read_pairs
 from jiaodui.text.files import read_lines
+from jiaodui.training.fixes import read_fixes, read_prose, simplified
 from jiaodui.training.recipe import Source
 
 _SHARED_RUN = 12
@@ -24,13 +25,20 @@ def data_file(data: Path, name: Path) -> Path:
     return path
 
 
+def _pairs_in(path: Path, layout: str) -> list[Pair]:
+    if layout == "fixes":
+        return [Pair(*map(simplified, fix.pair)) for fix in read_fixes(path) if fix.sure]
+    if layout == "prose":
+        return [Pair(text, text) for texts in read_prose(path).values() for text in map(simplified, texts)]
+    if {".tsv", ".sgml"} & {*path.suffixes}:
+        return read_pairs(path)
+    return [Pair(line, line) for line in map(str.strip, read_lines(path)) if line]
+
+
 def read_source(source: Source, data: Path) -> list[Pair]:
     """Only pairs of equal length, unless they are grammar pairs. A line of clean text is a pair with itself."""
     path = data_file(data, source.path)
-    if {".tsv", ".sgml"} & {*path.suffixes}:
-        pairs = read_pairs(path)
-    else:
-        pairs = [Pair(line, line) for line in map(str.strip, read_lines(path)) if line]
+    pairs = _pairs_in(path, source.layout)
     if source.corrected:
         pairs = [Pair(pair.target, pair.target) for pair in pairs]
     low, high = source.part

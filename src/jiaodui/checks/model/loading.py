@@ -7,10 +7,13 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from jiaodui.checks.model.edited.examiner import Knowledge
+from jiaodui.checks.model.edited.rankers import EditedRankers
 from jiaodui.checks.model.masked import MaskedEncoder
 from jiaodui.checks.model.ranked import RankedChecker
 from jiaodui.checks.model.spelling.plain import PlainChecker
 from jiaodui.errors import JiaoduiError, needs_extra
+from jiaodui.lexicon.fields import Fields
 from jiaodui.lexicon.usage import Usage
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.messages import tr
@@ -41,6 +44,8 @@ class Loaded(NamedTuple):
     """None if no check was asked for."""
     lexicon: Lexicon
     encoder: MaskedEncoder | None = None
+    edited: EditedRankers | None = None
+    """If there are such rankers, `checker` is a RankedChecker."""
 
 
 def checks_of(paths: Sequence[Path]) -> list[str]:
@@ -70,8 +75,13 @@ def load_checker(paths: Sequence[Path], checks: Collection[str] | None, device: 
     with ThreadPoolExecutor(1) as beside:
         reading = beside.submit(Usage.read, folder)
         model, usage = Model(folder, choose_device(device)), reading.result()
-    checker = RankedChecker(folder, model, usage, checks, fast=fast) if rankers else PlainChecker(model)
-    return Loaded(checker, Lexicon(usage), MaskedEncoder(model))
+    if not rankers:
+        return Loaded(PlainChecker(model), Lexicon(usage), MaskedEncoder(model))
+    checker, edited = RankedChecker(folder, model, usage, checks, fast=fast), None
+    if folder.manifest.edited:
+        knowledge = Knowledge(model, usage, Fields.read(folder.path), checker.cascades)
+        edited = EditedRankers(folder, knowledge, checks, fast=fast)
+    return Loaded(checker, Lexicon(usage), MaskedEncoder(model), edited)
 
 
 def _of_another_kind(

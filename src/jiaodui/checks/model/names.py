@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.hanzi.surnames import SURNAMES
 from jiaodui.lexicon.words import Lexicon
+from jiaodui.text.alignment import Change
 from jiaodui.text.edit import Edit
 from jiaodui.text.script import is_all_han, to_simplified
 
@@ -14,15 +15,17 @@ _REACH = 6
 
 
 def without_names(text: str, edits: Sequence[Edit], lexicon: Lexicon) -> list[Edit]:
-    return [edit for edit in edits if edit.confidence >= _CERTAIN or not _in_given_name(text, edit, lexicon)]
+    changes = ((edit, Change(edit.start, edit.end, edit.replacement)) for edit in edits)
+    return [edit for edit, change in changes if edit.confidence >= _CERTAIN or not in_given_name(text, change, lexicon)]
 
 
-def _in_given_name(text: str, edit: Edit, lexicon: Lexicon) -> bool:
+def in_given_name(text: str, change: Change, lexicon: Lexicon) -> bool:
     """Whether it is within two characters after a surname that is part of no word, corrected or not."""
-    before, after = text[max(0, edit.start - _REACH) : edit.start], text[edit.end : edit.end + _REACH]
-    return edit.original not in PARTICLES and any(
+    start, end, new = change
+    before, old, after = text[max(0, start - _REACH) : start], text[start:end], text[end : end + _REACH]
+    return old not in PARTICLES and any(
         to_simplified(before[surname]) in SURNAMES
         and is_all_han(before[surname:])
-        and not any(lexicon.words_over(before + char + after, surname) for char in (edit.original, edit.replacement))
+        and not any(lexicon.words_over(before + middle + after, surname) for middle in (old, new))
         for surname in range(max(0, len(before) - 2), len(before))
     )

@@ -1,20 +1,17 @@
-"""Spelling and grammar by a model with rankers, on one shared pass through its encoder."""
+"""Spelling and grammar by the rankers for learners' text, on one shared pass through the encoder."""
 
 import math
 from collections.abc import Collection
 
-from jiaodui.checks.model.cascade import Cascade, Choice, Examiner
-from jiaodui.checks.model.first_pass import Focus
-from jiaodui.checks.model.grammar.examiner import GrammarExaminer
+from jiaodui.checks.model.first_pass import FirstPass, Focus, first_pass
 from jiaodui.checks.model.grammar.idioms import complete_idioms
 from jiaodui.checks.model.grammar.reasons import grammar_edit
-from jiaodui.checks.model.ranking import StoredRanker
-from jiaodui.checks.model.reading import read
+from jiaodui.checks.model.learners import cascades_of
+from jiaodui.checks.model.reading import reading_of
 from jiaodui.checks.model.second_round import found_after
-from jiaodui.checks.model.spelling.examiner import SpellingExaminer
-from jiaodui.checks.model.spelling.reasons import explain
+from jiaodui.checks.model.spelling.reasons import spelling_edit
 from jiaodui.lexicon.usage import Usage
-from jiaodui.runtime.folder import RANKER_FILES, ModelFolder
+from jiaodui.runtime.folder import ModelFolder
 from jiaodui.runtime.session import Model
 from jiaodui.text.edit import Edit
 from jiaodui.text.language import Language
@@ -39,16 +36,10 @@ class RankedChecker:
         if fast and model.network.screen:
             bars = {check: record.suspicion_when_fast for check, record in self._records.items() if check in checks}
             self._focus = Focus(bars.get("spelling", math.inf), bars.get("grammar", math.inf), narrow=True)
-        self._cascades, self._fast = {}, fast
-        for check in filter(checks.__contains__, self._records):
-            record, (ranker, triage) = self._records[check], RANKER_FILES[check]
-            kind = SpellingExaminer if check == "spelling" else GrammarExaminer
-            examiner: Examiner = kind(model, usage, record.verification)
-            self._cascades[check] = Cascade(
-                examiner,
-                StoredRanker(folder.path / triage, record.triage.features) if record.triage else None,
-                StoredRanker(folder.path / ranker, record.features),
-            )
+        self.cascades, self._checks, self._fast = cascades_of(folder, model, usage), checks, fast
+
+    def first_pass(self, sentence: str) -> FirstPass | None:
+        return first_pass(self._model, sentence, self._focus, self._usage.suspects(sentence))
 
     def _worth(self, check: str, sensitivity: str) -> float:
         triage = self._records[check].triage
@@ -61,31 +52,32 @@ class RankedChecker:
         return edit.confidence >= thresholds.required(sensitivity, edit.original, edit.replacement)
 
     def check(self, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
-        edits = self._round(sentence, language, sensitivity, 0)
+        return self.check_after(self.first_pass(sentence), sentence, language, sensitivity)
+
+    def check_after(self, first: FirstPass | None, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
+        edits = self._round(first, sentence, language, sensitivity, 0)
         if sensitivity != "high":
             return edits
 
         def again(mended: str) -> list[Edit]:
-            fits = len(mended) <= self._model.longest
-            return self._round(mended, language, sensitivity, _SECOND_ROUND_MARGIN) if fits else []
+            second = self.first_pass(mended) if len(mended) <= self._model.longest else None
+            return self._round(second, mended, language, sensitivity, _SECOND_ROUND_MARGIN)
 
         return edits + found_after(sentence, edits, again)
 
-    def _round(self, sentence: str, language: Language, sensitivity: str, margin: float) -> list[Edit]:
-        reading = read(self._model, sentence, self._usage, self._doubt, self._focus)
-        if reading is None:
+    def _round(
+        self, first: FirstPass | None, sentence: str, language: Language, sensitivity: str, margin: float
+    ) -> list[Edit]:
+        if first is None:
             return []
-        found = {check: c.choices(reading, self._worth(check, sensitivity)) for check, c in self._cascades.items()}
+        reading = reading_of(self._model, sentence, first, self._doubt, self._usage.suspects(sentence))
+        checks = filter(self._checks.__contains__, self.cascades)
+        found = {check: self.cascades[check].choices(reading, self._worth(check, sensitivity)) for check in checks}
         if "grammar" in found:
             found["grammar"] += complete_idioms(self._model, reading, self._usage)
         return [
-            (self._spelling_edit if check == "spelling" else grammar_edit)(sentence, choice, language)
+            (spelling_edit if check == "spelling" else grammar_edit)(sentence, choice, language)
             for check, choices in found.items()
             for choice in choices
             if choice.confidence >= self._records[check].thresholds.high + margin
         ]
-
-    def _spelling_edit(self, sentence: str, choice: Choice, language: Language) -> Edit:
-        (start, end, meant), glyphs = choice.change, self._model.vocabulary.glyphs
-        reason = explain(glyphs[sentence[start]], glyphs[meant], language)
-        return Edit(start, end, sentence[start], meant, "spelling", choice.confidence, choice.alternatives, reason)

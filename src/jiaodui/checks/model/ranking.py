@@ -1,5 +1,6 @@
 """Runs a stored ranker."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,3 +26,7 @@ class StoredRanker:
         [confidence] = self._session.run(["confidence"], {"features": feature_matrix(rows, self._names)})
         probabilities: list[float] = confidence[:, 0].tolist()
         return probabilities
+
+
+def log_odds(probability: float) -> float:
+    return math.log((probability + 1e-5) / (1 - probability + 1e-5))

@@ -1,8 +1,9 @@
 """A sentence after the first pass, cut down to what the two checks go on with."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from jiaodui.checks.model.first_pass import Focus, Tagging, first_pass
+from jiaodui.checks.model.first_pass import FirstPass, Focus, Tagging, first_pass
 from jiaodui.checks.model.spelling.doubts import Doubt, find_doubts
 from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.session import Floats, Model
@@ -20,7 +21,9 @@ class Reading(NamedTuple):
 def read(model: Model, sentence: str, usage: Usage, doubt: float, focus: Focus) -> Reading | None:
     suspects = usage.suspects(sentence)
     first = first_pass(model, sentence, focus, suspects)
-    if first is None:
-        return None
+    return first and reading_of(model, sentence, first, doubt, suspects)
+
+
+def reading_of(model: Model, sentence: str, first: FirstPass, doubt: float, suspects: Mapping[int, str]) -> Reading:
     doubts = find_doubts(model, sentence, first, doubt, suspects)
     return Reading(sentence, first.tokens, doubts, first.tagging, first.suspicion)

@@ -83,6 +83,9 @@ RULES = [
 ]
 
 
+TASTE = frozenset(rule.name for rule in RULES if rule.family == "style")
+
+
 def rule_of(edit: Edit) -> str:
     if edit.kind != "spelling":
         return f"grammar.{edit.kind}"

@@ -15,12 +15,12 @@ from jiaodui.lexicon.counts import Counts
 from jiaodui.lexicon.usage import Usage
 from jiaodui.proofreader import Proofreader
 from jiaodui.reports.progress import say
-from jiaodui.runtime import folder as layout
-from jiaodui.runtime.folder import SHIPPED, ModelFolder, sha256_of
+from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair
 from jiaodui.scoring.spelling import HEADLINE, SpellingScores, changes_between, score_spelling
 from jiaodui.training.adapt.terms import find_terms
 from jiaodui.training.adapt.texts import FieldText, read_field
+from jiaodui.training.carry import carry_rankers
 from jiaodui.training.loop import Trainer, cpu_precision
 from jiaodui.training.plome.task import PlomeTask
 from jiaodui.training.plome.typist import well_read_typist
@@ -144,17 +144,7 @@ def _finish_folder(output: Path, tuned: ModelFolder, start: ModelFolder, sentenc
     usage = usage._replace(
         words=usage.words.plus(Counts.of(words), weight), runs=usage.runs.plus(count_runs(sentences, 1), weight)
     )
-    for name in start.manifest.files:
-        shutil.copyfile((tuned if name in layout.ENCODER_FILES else start).path / name, output / name)
-    usage.write(output)
+    carry_rankers(start, tuned, output, usage)
     heading = "# Terms found in your text. Each is protected; delete those that are not terms.\n"
     (output / GLOSSARY).write_text(heading + "".join(f"{term}\n" for term in terms), encoding="utf-8")
-    records = {
-        f"{check}_ranker": record.model_copy(
-            update={"encoder": tuned.manifest.encoder_hash, "carried_from": record.carried_from or record.encoder}
-        )
-        for check, record in start.manifest.rankers.items()
-    }
-    files = {name: sha256_of(output / name) for name in start.manifest.files}
-    tuned.manifest.model_copy(update={"files": files, **records}).write(output)
     return len(terms)

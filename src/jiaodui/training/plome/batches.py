@@ -29,6 +29,9 @@ class Batch(NamedTuple):
     head_labels: Tensor
     """[tokens, 4]: the action, the gap, whether it is misspelt and whether it is tagged; or UNKNOWN."""
 
+    def to(self, device: torch.device) -> "Batch":
+        return Batch._make(field.to(device) if isinstance(field, Tensor) else field for field in self)
+
 
 def collate(examples: Sequence[Example], vocabulary: Vocabulary, device: torch.device) -> Batch:
     syllable_ids = {syllable: index for index, syllable in enumerate(vocabulary.syllables)}

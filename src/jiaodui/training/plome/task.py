@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from jiaodui.checks.model.spelling.distributions import prior_cells, pronunciation_scores
 from jiaodui.errors import JiaoduiError
+from jiaodui.runtime.workers import usable_cores
 from jiaodui.scoring.spelling import HEADLINE, changes_between, score_spelling
 from jiaodui.training.int8 import multiply_in_int8
 from jiaodui.training.loop import Evaluation
@@ -18,6 +19,7 @@ from jiaodui.training.plome.batches import Batch, collate
 from jiaodui.training.plome.examples import Example, Examples
 from jiaodui.training.plome.network import Outputs
 from jiaodui.training.plome.storage import save_model, start_model
+from jiaodui.training.prefetch import Prefetcher
 from jiaodui.training.recipe import PlomeRecipe
 
 # The prior's entries are log-probabilities, far larger than the other weights.
@@ -39,6 +41,9 @@ class PlomeTask:
         self._examples = Examples(recipe, self.model.vocabulary, data)
         if recipe.network.variant == "plome" and not recipe.gru_rate:
             self.model.freeze_grus()
+        spare = (usable_cores() - 1) * torch.cuda.is_available()
+        workers = spare if recipe.workers is None else recipe.workers
+        self._prefetcher = Prefetcher(self._batch, recipe.schedule.batch_size, workers)
 
     def __len__(self) -> int:
         return len(self._examples)
@@ -60,7 +65,7 @@ class PlomeTask:
         ]
 
     def loss(self, model: nn.Module, numbers: Sequence[int]) -> tuple[Tensor, int]:
-        batch = self._collate([self._examples[number] for number in numbers])
+        batch = self._prefetcher.batch(numbers).to(self.model.outputs.device)
         return torch.stack([*self._losses(batch, self._logits(model, batch)).values()]).sum(), len(batch.asked)
 
     def evaluate(self) -> Evaluation:
@@ -92,8 +97,11 @@ class PlomeTask:
         return Evaluation(metrics[HEADLINE].f1 if self._recipe.pick_by == "f1" else by_loss, figures)
 
     def save(self, folder: Path) -> None:
-        sample = [self._examples[number] for number in range(_SAMPLE_EXAMPLES)]
-        save_model(self.model, self._base, self._collate(sample), folder)
+        self._prefetcher.close()
+        save_model(self.model, self._base, self._batch(range(_SAMPLE_EXAMPLES)).to(self.model.outputs.device), folder)
+
+    def _batch(self, numbers: Sequence[int]) -> Batch:
+        return collate([self._examples[number] for number in numbers], self.model.vocabulary, torch.device("cpu"))
 
     def _collate(self, examples: Sequence[Example]) -> Batch:
         return collate(examples, self.model.vocabulary, self.model.outputs.device)

@@ -152,7 +152,7 @@ class Fit:
         names = (*layout.ENCODER_FILES, *layout.USAGE_FILES, *self._rankers)
         files = {name: sha256_of(output / name) for name in names}
         records = {f"{check}_ranker": self.records.get(check) for check in layout.RANKER_FILES}
-        changed = {"format": layout.FORMAT_VERSION, "files": files, **records}
+        changed = {"format": layout.FORMAT_VERSION, "files": files, "edited": None, **records}
         self.encoder.manifest.model_copy(update=changed).write(output)
         write_reliability(self.outcomes, output / WORK / "reliability.png")
 

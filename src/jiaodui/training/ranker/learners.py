@@ -29,20 +29,24 @@ _EPOCHS, _FEWEST_STEPS = 25, 60
 
 
 class Ranker:
-    def __init__(self, rows: np.ndarray, labels: np.ndarray, trees: int, seed: int) -> None:
-        self._trees = lightgbm.train(_TREES | {"seed": seed}, lightgbm.Dataset(rows, labels), trees)
+    def __init__(
+        self, rows: np.ndarray, labels: np.ndarray, trees: int, seed: int, weights: np.ndarray | None = None
+    ) -> None:
+        self._trees = lightgbm.train(_TREES | {"seed": seed}, lightgbm.Dataset(rows, labels, weight=weights), trees)
         # Ranks and log-odds have long tails, which asinh draws in.
         self._mean, self._spread = np.arcsinh(rows).mean(axis=0), np.arcsinh(rows).std(axis=0) + 0.1
         torch.manual_seed(seed)
         self._hidden, self._output = nn.Linear(rows.shape[1], _WIDTH), nn.Linear(_WIDTH, 1)
         self._network = nn.Sequential(self._hidden, nn.ReLU(), nn.Dropout(_DROPOUT), self._output)
         inputs, targets = self._scaled(rows), torch.from_numpy(labels).float()[:, None]
+        shares = torch.ones_like(targets) if weights is None else torch.from_numpy(weights).float()[:, None]
         optimizer = torch.optim.AdamW(self._network.parameters(), weight_decay=_DECAY, fused=True)
         steps = min(_STEPS, max(_FEWEST_STEPS, _EPOCHS * len(rows) // _BATCH))
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=steps)
         for batch in torch.randint(len(rows), (steps, min(_BATCH, len(rows)))):
             optimizer.zero_grad()
-            nn.functional.binary_cross_entropy_with_logits(self._network(inputs[batch]), targets[batch]).backward()
+            logits = self._network(inputs[batch])
+            nn.functional.binary_cross_entropy_with_logits(logits, targets[batch], shares[batch]).backward()
             optimizer.step()
             schedule.step()
         self._network.eval().requires_grad_(False)

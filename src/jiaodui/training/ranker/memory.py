@@ -1,9 +1,12 @@
 """A model that remembers its passes, so that a killed or altered fit goes on at little cost."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
-from jiaodui.checks.model.first_pass import Focus
+import numpy as np
+
+from jiaodui.checks.model.first_pass import FirstPass, Focus, Tagging, first_pass
 from jiaodui.checks.model.reading import Reading, read
 from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.folder import ModelFolder, Verification
@@ -12,6 +15,7 @@ from jiaodui.training.store import Store
 
 # Raise this when a reading changes its form.
 _VERSION = 1
+_KEPT_COLUMNS, _FLOOR = 64, -25.0
 
 
 class RememberingModel(Model):
@@ -28,3 +32,27 @@ class RememberingModel(Model):
         question = sentence, sorted(usage.suspects(sentence).items()), settings.doubt, settings.suspicion
         focus = Focus(settings.suspicion)
         return self._store.remembered(question, lambda: read(self._plain, sentence, usage, settings.doubt, focus))
+
+    def first_pass(self, sentence: str, focus: Focus, suspects: Collection[int]) -> FirstPass | None:
+        """Only the likeliest characters keep their probabilities. Ask with one focus, and the folder's own suspects."""
+        kept = self._store.remembered(sentence, lambda: self._thinned(sentence, focus, suspects))
+        if kept is None:
+            return None
+        asked, columns, chances, pronunciations, actions, gaps, suspicion = kept
+        characters = np.full((len(asked), len(self.vocabulary.outputs)), _FLOOR, dtype=np.float32)
+        np.put_along_axis(characters, columns.astype(np.intp), chances, axis=1)
+        spoken = None if pronunciations is None else pronunciations.astype(np.float32)
+        tagging = Tagging(actions, gaps.astype(np.float32))
+        return FirstPass(self.vocabulary.encode(sentence), asked, characters, spoken, tagging, suspicion)
+
+    def _thinned(self, sentence: str, focus: Focus, suspects: Collection[int]) -> tuple[Any, ...] | None:
+        first = first_pass(self._plain, sentence, focus, suspects)
+        if first is None:
+            return None
+        assert first.tagging
+        typed = [self.vocabulary.columns[sentence[first.tokens.offsets[token]]] for token in first.asked]
+        likeliest = np.argsort(-first.characters, axis=1)[:, :_KEPT_COLUMNS]
+        columns = np.column_stack([likeliest, typed]).astype(np.uint16)
+        chances = np.take_along_axis(first.characters, columns.astype(np.intp), axis=1).astype(np.float16)
+        spoken = None if first.pronunciations is None else first.pronunciations.astype(np.float16)
+        return first.asked, columns, chances, spoken, *first.tagging, first.suspicion

@@ -27,19 +27,19 @@ class GrammarExaminer:
         self._model, self._tagger, self._usage, self._settings = model, model.network.tagger, usage, settings
 
     def propose(self, reading: Reading) -> list[Option]:
-        return [self._option(reading, proposal, proposal.change.new, {}) for proposal in self._proposals(reading)]
+        return [self._option(reading, proposal, proposal.change.new, {}) for proposal in self.proposals(reading)]
 
     def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
         passes: dict[tuple[int, ...], tuple[Floats, Tagging]] = {}
         options: dict[tuple[int, int, str], Option] = {}
-        for proposal in self._proposals(reading):
+        for proposal in self.proposals(reading):
             if questions is None or proposal.change in questions:
                 for new, evidence in self._verified(reading, proposal, passes).items():
                     option = self._option(reading, proposal, new, evidence)
                     options.setdefault(option.change, option)
         return [*options.values()]
 
-    def _proposals(self, reading: Reading) -> list[Proposal]:
+    def proposals(self, reading: Reading) -> list[Proposal]:
         assert reading.tagging
         vocabulary, least = self._model.vocabulary, self._settings.doubt
         return Proposer(reading.sentence, reading.tokens, reading.tagging, vocabulary, least).proposals(self._tagger)

@@ -1,6 +1,6 @@
 """Reads the tagger's probabilities as changes to a sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -32,6 +32,16 @@ class Proposal(NamedTuple):
     probability: float
 
 
+def distinct(sentence: str, proposals: Iterable[Proposal]) -> list[Proposal]:
+    """The likeliest first; of those that give the same sentence, only one."""
+    by_result: dict[str, Proposal] = {}
+    for proposal in sorted(proposals, key=lambda proposal: -proposal.probability):
+        start, end, new = proposal.change
+        by_result.setdefault(sentence[:start] + new + sentence[end:], proposal)
+    by_result.pop(sentence, None)
+    return [*by_result.values()]
+
+
 class Proposer:
     def __init__(self, sentence: str, tokens: Tokens, tagging: Tagging, vocabulary: Vocabulary, least: float) -> None:
         self._sentence, self._tagging, self._least = sentence, tagging, least
@@ -41,14 +51,8 @@ class Proposer:
         self._unknown = [token == vocabulary.unknown for token in tokens.ids]
 
     def proposals(self, tagger: Tagger) -> list[Proposal]:
-        """The likeliest first; of those that give the same sentence, only one."""
         found = [*self._deletions(), *self._replacements(tagger), *self._insertions(tagger), *self._swaps()]
-        by_result: dict[str, Proposal] = {}
-        for proposal in sorted(found, key=lambda proposal: -proposal.probability):
-            start, end, new = proposal.change
-            by_result.setdefault(self._sentence[:start] + new + self._sentence[end:], proposal)
-        by_result.pop(self._sentence, None)
-        return [*by_result.values()][:_MOST]
+        return distinct(self._sentence, found)[:_MOST]
 
     def _proposal(self, way: Way, first: int, last: int, new: str, probability: float) -> Proposal:
         start = self._starts[first]

@@ -17,8 +17,11 @@ class SpellingExaminer:
         self._model, self._usage, self._settings = model, usage, settings
 
     def propose(self, reading: Reading) -> list[Option]:
-        sentence, vocabulary, least = reading.sentence, self._model.vocabulary, self._settings.doubt
-        return self._options(sentence, unverified(sentence, reading.doubts, self._partners(reading), vocabulary, least))
+        return self._options(reading.sentence, self.candidates(reading))
+
+    def candidates(self, reading: Reading) -> list[Candidate]:
+        vocabulary, least = self._model.vocabulary, self._settings.doubt
+        return unverified(reading.sentence, reading.doubts, self._partners(reading), vocabulary, least)
 
     def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
         sentence, partners = reading.sentence, self._partners(reading)

@@ -1,8 +1,10 @@
 """Says why a character is thought to be a slip for another."""
 
-from jiaodui.hanzi.glyphs import Glyph
+from jiaodui.checks.model.cascade import Choice
+from jiaodui.hanzi.glyphs import Glyph, all_glyphs
 from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.hanzi.similarity import LOOK_ALIKE, Similarity, Sound
+from jiaodui.text.edit import Edit
 from jiaodui.text.language import Language
 
 _WORDING = {
@@ -38,3 +40,22 @@ def explain(typed: Glyph, meant: Glyph, language: Language) -> str:
     if shape[0] >= LOOK_ALIKE - 0.1:
         reasons.append(wording["shape"])
     return wording["and"].join(reasons).replace("v", "ü") or wording["context"]
+
+
+def explain_word(typed: str, meant: str, language: Language) -> str:
+    """As `explain`, for the characters in which two words of one length differ."""
+    wording, glyphs = _WORDING[language], all_glyphs()
+    pairs = [(glyphs[a], glyphs[b]) for a, b in zip(typed, meant, strict=True) if a != b and {a, b} <= glyphs.keys()]
+    shared = [next((s for s in a.syllables if s in b.syllables), "") for a, b in pairs]
+    if pairs and all(shared) and (len(pairs) > 1 or {pairs[0][0].char, pairs[0][1].char} <= PARTICLES):
+        return wording["same"].format(typed=" ".join(shared).replace("v", "ü"))
+    return wording["and"].join(dict.fromkeys(explain(*pair, language) for pair in pairs)) or wording["context"]
+
+
+def spelling_edit(sentence: str, choice: Choice, language: Language) -> Edit:
+    start, end, meant = choice.change
+    typed, glyphs = sentence[start:end], all_glyphs()
+    reason = (
+        explain(glyphs[typed], glyphs[meant], language) if len(meant) == 1 else explain_word(typed, meant, language)
+    )
+    return Edit(start, end, typed, meant, "spelling", choice.confidence, choice.alternatives, reason)

@@ -1,0 +1,86 @@
+"""Runs a model folder's rankers for edited text: on a sentence, and then on all of a text's findings."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from jiaodui.checks.model.cascade import Cascade, Choice
+from jiaodui.checks.model.edited.examiner import Knowledge, Sentence
+from jiaodui.checks.model.edited.weighing import faultiness, in_such_a_text, is_particle, usage_features
+from jiaodui.checks.model.first_pass import FirstPass
+from jiaodui.checks.model.grammar.reasons import grammar_edit
+from jiaodui.checks.model.ranking import StoredRanker, log_odds
+from jiaodui.checks.model.spelling.reasons import spelling_edit
+from jiaodui.lexicon.own_usage import OwnUsage
+from jiaodui.runtime.folder import EDITED_RANKERS, USAGE_RANKER, ModelFolder
+from jiaodui.text.alignment import Change, swap_point
+from jiaodui.text.edit import Edit
+from jiaodui.text.language import Language
+
+WORTH_WEIGHING = 0.03
+_FAST = 4
+"""How many times as likely an option must be for `fast` to verify it."""
+
+
+class Suspicion(NamedTuple):
+    """A finding as its sentence alone has it."""
+
+    sentence: str
+    """Simplified."""
+    change: Change
+    confidence: float
+
+    @property
+    def old(self) -> str:
+        return self.sentence[self.change.start : self.change.end]
+
+
+class EditedRankers:
+    def __init__(self, folder: ModelFolder, knowledge: Knowledge, checks: Collection[str], *, fast: bool) -> None:
+        assert folder.manifest.edited
+        self._record, self._knowledge, self._checks, self._fast = folder.manifest.edited, knowledge, checks, fast
+        self._rankers = {name: StoredRanker(folder.path / name, names) for name, names in self._record.features.items()}
+
+    def check(self, text: str, first: FirstPass | None, language: Language) -> list[Edit]:
+        """Edits that have yet to be weighed."""
+        edits = []
+        for choice in self._choices(text, first) if first else ():
+            start, end, new = choice.change
+            if "spelling" in self._checks and end - start == len(new) and not swap_point(text[start:end], new):
+                edits.append(spelling_edit(text, choice, language))
+            elif "grammar" in self._checks:
+                edits.append(grammar_edit(text, choice, language))
+        return edits
+
+    def _choices(self, text: str, first: FirstPass) -> list[Choice]:
+        sentence, choices = Sentence(self._knowledge, text, first, self._checks), []
+        for check in {*self._checks, "grammar"} & EDITED_RANKERS.keys():
+            rank, triage = (self._rankers[name] for name in EDITED_RANKERS[check])
+            worth = self._record.worth[check] * (_FAST if self._fast else 1)
+            choices += Cascade(sentence.examiner(check), triage, rank).choices(sentence.reading, worth)
+        return sorted(choice for choice in choices if choice.confidence >= WORTH_WEIGHING)
+
+    def weigh(self, suspicions: Sequence[Suspicion], own: OwnUsage, characters: int) -> list[float]:
+        """The confidence of each of a text's findings. `own` holds the text, of which `characters` were read."""
+        record = self._record
+        rows = [usage_features(*suspicion, own, self._knowledge.fields) for suspicion in suspicions]
+        odds = [math.exp(record.slope * log_odds(p) + record.shift) for p in self._rankers[USAGE_RANKER](rows)]
+        degrees = faultiness(independent(suspicions, odds), record.error_rate * characters, record.faulty_share)
+        return [in_such_a_text(each, degrees) for each in odds]
+
+    def required(self, sensitivity: str, old: str, new: str) -> float:
+        bars = self._record.particle_thresholds if is_particle(old, new) else self._record.thresholds
+        return bars.low if sensitivity == "low" else bars.normal
+
+
+def independent(suspicions: Sequence[Suspicion], odds: Sequence[float]) -> list[float]:
+    """The odds that tell how faulty a text is. A habit counts once, as do rival corrections; 的 for 地 tells little."""
+    counted, habits, places = [], set(), set()
+    for each, suspicion in sorted(zip(odds, suspicions, strict=True), reverse=True):
+        sentence, (start, end, new), _ = suspicion
+        habit, near = (suspicion.old, new), {(sentence, at) for at in range(start, end + 1)}
+        if not is_particle(*habit) and habit not in habits and places.isdisjoint(near):
+            counted.append(each)
+            habits.add(habit)
+            places |= near
+    return counted

@@ -1,0 +1,1 @@
+"""Fits the rankers for edited text to a finished model."""
