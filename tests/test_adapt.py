@@ -15,13 +15,14 @@ from jiaodui.training.adapt.texts import read_field
 
 def test_adapting_writes_a_model_a_glossary_and_a_score(cli, own_cache, ranked_model, tmp_path):
     lines = (f"{n:06}{SENTENCES[n % 6][:-1]}{n * 7:06}。" for n in range(1000, 80_000, 523))
+    lines = chain(lines, (f"{n}{before}校馆{after}。" for n in range(3) for before, after in ("在的", "我很")))
     (tmp_path / "field.txt").write_bytes("\r\n".join(lines).encode("gb18030"))
     result = cli("adapt", "field.txt", "-o", "mine", "--minutes", 2, "--model", ranked_model)
     assert [line.split()[0] for line in result.text.splitlines()[2:]] == ["before", "after"]
     assert Proofreader(model=tmp_path / "mine").check("祝你身体建康！").corrected == "祝你身体健康！"
     ranker = json.loads((tmp_path / "mine/model.json").read_text())["spelling_ranker"]
     assert ranker["carried_from"] == ModelFolder(ranked_model).manifest.encoder_hash != ranker["encoder"]
-    assert all(term == right for term, right in read_glossary(tmp_path / "mine/proposed.glossary").items())
+    assert read_glossary(tmp_path / "mine/proposed.glossary") == {"校馆": "校馆"}
     assert not (tmp_path / "mine/work").exists()
     assert "not empty" in cli("adapt", "field.txt", "-o", "mine").err
 

@@ -19,7 +19,7 @@ def test_the_designs_example(proofreader):
     [edit] = report.edits
     assert report.corrected == "祝你身体健康！"
     assert (edit.start, edit.end, edit.original, edit.replacement, edit.kind) == (4, 5, "建", "健", "spelling")
-    assert (edit.message, type(edit.alternatives)) == ("same sound (jian), similar shape", tuple)
+    assert (edit.message, type(edit.alternatives)) == ("same sound (jian), similar shape: 建康 → 健康", tuple)
     assert 0.5 < edit.confidence <= 1
 
 
@@ -76,11 +76,12 @@ def test_check_many_is_lazy(proofreader):
 
 def test_lower_sensitivity_only_drops_edits(with_glossary):
     text = "".join(TEXTS) + "我觉得他做的很好，因该给他一个机会，在说他也不是故意得。"
-    assert {*Proofreader(sensitivity="low").check(text).edits} <= {*with_glossary.check(text).edits}
+    low, high = Proofreader(sensitivity="low").check(text), with_glossary.check(text)
+    assert set() < {(e.start, e.replacement) for e in low.edits} < {(e.start, e.replacement) for e in high.edits}
 
 
 def test_fast_still_finds_a_plain_slip_and_messages_can_be_chinese():
-    assert Proofreader(fast=True, language="zh").check(TEXTS[0]).edits[0].message == "同音（jian），形近"
+    assert Proofreader(fast=True, language="zh").check(TEXTS[0]).edits[0].message == "同音（jian），形近：建康 → 健康"
 
 
 def test_traditional_script_is_corrected_in_its_own_script(proofreader):

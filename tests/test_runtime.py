@@ -36,9 +36,12 @@ def assert_matches_pytorch(path):
     unquantised = graph.run(["characters", "pronunciations"], {i.name: inputs[i.name] for i in graph.get_inputs()})
     for ours, theirs in zip(unquantised, exact[:2], strict=True):
         np.testing.assert_allclose(ours, theirs, atol=0.01)
-    for ours, theirs in zip(Model(folder).run(ids, asked)[:2], exact[:2], strict=True):
+    model = Model(folder)
+    quantised = model.run(ids, asked)
+    for ours, theirs in zip(quantised[:2], exact[:2], strict=True):
         assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.96
         assert (ours.argmax(1) == theirs.numpy().argmax(1)).mean() > 0.9
+    return model, ids, quantised, exact
 
 
 @pytest.mark.parametrize("model", ["paper_model", "delta_model"])
@@ -47,7 +50,10 @@ def test_onnx_matches_pytorch(own_cache, request, model):
 
 
 def test_the_shipped_model_matches_pytorch():
-    assert_matches_pytorch(SHIPPED)
+    model, ids, quantised, exact = assert_matches_pytorch(SHIPPED)
+    odds = exact.suspicion[:, 1::2] - exact.suspicion[:, ::2]
+    for ours, theirs in (quantised.tags, exact.tags), (model.screen(ids).suspicion, odds):
+        assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.96
 
 
 @pytest.mark.parametrize("text", ["用iphone15promax拍了20231225张", "qzxjv和unbelievable", "a" * 100, "a" * 101])

@@ -182,11 +182,40 @@ def test_the_papers_recipes_have_its_settings_and_none_of_our_additions():
 
 
 def test_the_shipped_recipes_learn_only_from_allowed_data():
-    for path in (ROOT / "recipes/shipped").glob("*.toml"):
-        names = re.findall(r'path = "(.*?)"', re.sub("(?m)^documents = .*", "", path.read_text(encoding="utf-8")))
-        assert read_recipe(path).output.parts[0] == "runs"
+    steps = sorted((ROOT / "recipes/shipped").glob("[0-9]-*.toml"))
+    assert len(steps) == 8
+    for recipe in map(read_recipe, steps):
+        names = re.findall(r'"([^"]+\.(?:tsv|gz))"', recipe.model_dump_json(exclude={"documents", "verdicts"}))
+        barred = ("test", "fixes/dev", "edited", "cctc", "c2ec", "midu", "cged", "ecspell")
+        assert recipe.output.parts[0] == "runs"
         assert names
-        assert not [name for name in names if any(mark in name for mark in ("test", "cctc", "cged", "ecspell"))]
+        assert not [name for name in names if any(mark in name for mark in barred)]
+
+
+def test_a_run_whose_data_changed_is_not_resumed(cli, toy, tmp_path):
+    for name in ("train.tsv", "dev.tsv"):
+        shutil.copy(toy.folder / name, tmp_path)
+    recipe = toy.recipe("changed", network={"variant": "bert"}, schedule={"steps": 1})
+    assert cli("train", recipe).status == 0
+    shutil.copy(toy.folder / "ranker.tsv", tmp_path / "train.tsv")
+    assert "start or data has changed" in cli("train", recipe).err
+
+
+def test_workers_build_the_same_batches(toy, tmp_path):
+    keys = {"train": [{"path": "train.tsv", "typos": 1}], "schedule": {"batch_size": SCHEDULE.batch_size}}
+    tasks = [toy.task(workers=workers, **keys) for workers in (0, 2)]
+    torch.testing.assert_close(*(run(task, tmp_path / str(id(task))) for task in tasks), atol=0, rtol=0)
+
+
+def test_a_folder_of_steps_is_run_in_order_and_a_step_may_keep_the_rankers(cli, toy, ranked_model, tmp_path):
+    network = ModelFolder(ranked_model).manifest.network.model_dump(exclude_none=True)
+    keys = {"network": network, "schedule": {"steps": 1}, "carry_rankers": True}
+    (tmp_path / "splits.toml").write_text('half = { path = "train.tsv", part = [0, 0.5] }')
+    for step, name, start in (2, "before", ranked_model), (10, "after", toy.folder / "before"):
+        shutil.copy(toy.recipe(name, start=start, train=[{"split": "half"}], **keys), tmp_path / f"{step}-{name}.toml")
+    assert cli("train", ".", "--data", toy.folder).status == 0
+    ranker = ModelFolder(toy.folder / "after").manifest.spelling_ranker
+    assert ranker.carried_from == ModelFolder(ranked_model).manifest.encoder_hash != ranker.encoder
 
 
 def test_mistakes_in_a_recipe_are_named(cli, toy, paper_model, tmp_path):

@@ -33,7 +33,7 @@ def shown(sentence: str, change: Change) -> str:
 class Verdicts:
     def __init__(self, path: Path) -> None:
         self._by_sentence: dict[str, dict[Change, Verdict]] = defaultdict(dict)
-        heading, *lines = (line.rstrip("\r\n") for line in read_lines(path))
+        heading, *lines = [line.rstrip("\r\n") for line in read_lines(path)] or [""]
         if not heading.startswith(HEADING):
             raise JiaoduiError(f"{path}: the first line should be {HEADING!r}")
         for number, cells in enumerate((line.split("\t") for line in lines), 2):
