@@ -31,9 +31,11 @@ class Unverified:
         self._proposals, self._hidden = proposals, re.compile(hidden).search
 
     def verify(self, reading, questions):
-        options = self._proposals[id(reading)]
-        names = [name for name in options[0].features if not self._hidden(name)] if options else []
-        return [option._replace(features={name: option.features[name] for name in names}) for option in options]
+        candidates = self._proposals[id(reading)]
+        names = [name for name in candidates[0].features if not self._hidden(name)] if candidates else []
+        return [
+            candidate._replace(features={name: candidate.features[name] for name in names}) for candidate in candidates
+        ]
 
 
 def by_first_pass(text, tokens):

@@ -13,7 +13,7 @@ from random import Random
 
 from jiaodui import Proofreader
 from jiaodui.checks.model.checker import ModelChecker
-from jiaodui.checks.model.edited.rankers import Suspicion
+from jiaodui.checks.model.edited.rankers import Alarm
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import extension_of, open_document
@@ -100,7 +100,7 @@ def opened(path):
 def in_file(path, pipeline):
     for finding in find_in(opened(path), pipeline):
         (before, old, after), edit = finding.sentence, finding.edit
-        yield Suspicion(before + old + after, Change(len(before), len(before + old), edit.replacement), edit.confidence)
+        yield Alarm(before + old + after, Change(len(before), len(before + old), edit.replacement), edit.confidence)
 
 
 def edited(bench):
@@ -117,7 +117,7 @@ def edited(bench):
         bench.outcomes.setdefault("well-edited projects", judged)
         real = sum(right for _, right in judged)
         print(
-            f"edited, {sensitivity}{', with a corpus' * with_corpus}: {real} real and {len(found) - real} other findings"
+            f"edited, {sensitivity}{', with a corpus' * with_corpus}: {real} real and {len(found) - real} others"
             f" in {size:,} Han characters; {1e4 * (len(found) - real) / size:.2f} others in 10,000",
             flush=True,
         )
@@ -144,9 +144,8 @@ def native(bench):
             (pair, output) for pair, output in zip(pairs, outputs, strict=True) if not alike(pair.source, output)
         ]
         right = sum(alike(pair.target, output) for pair, output in changed)
-        print(
-            f"{name}: P {right / len(changed):.1%}, R {right / faulty:.1%}, F1 {2 * right / (faulty + len(changed)):.1%}"
-        )
+        f1 = 2 * right / (faulty + len(changed))
+        print(f"{name}: P {right / len(changed):.1%}, R {right / faulty:.1%}, F1 {f1:.1%}", flush=True)
 
 
 def main():

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jiaodui import Proofreader
-from jiaodui.checks.model.edited.rankers import Suspicion, independent
+from jiaodui.checks.model.edited.rankers import Alarm, independent
 from jiaodui.checks.model.edited.weighing import faultiness, in_such_a_text
 from jiaodui.checks.model.taste import is_taiwanese, taste_rule
 from jiaodui.lexicon.own_usage import OwnUsage
@@ -56,7 +56,7 @@ def test_taste_is_off_in_the_general_profile_below_high(model):
     text = "其它问题我们以后再谈，他做为班长也同意。"
     assert [edit.original for edit in model.check(text).edits] == ["做"]
     publishing = Proofreader(checks=CHECKS, profile="publishing").check(text).edits
-    assert [(edit.original, edit.rule) for edit in publishing][0] == ("它", "style.disputed")
+    assert (publishing[0].original, publishing[0].rule) == ("它", "style.disputed")
 
 
 def test_hong_kongs_forms_are_kept(model):
@@ -118,9 +118,9 @@ def test_a_doubt_is_believed_more_in_a_faulty_text_and_less_in_a_clean_one():
 
 def test_a_habit_and_a_particle_do_not_make_a_text_look_faulty():
     found = [
-        Suspicion("解构赋值", Change(0, 1, "结"), 0),
-        Suspicion("可以解构", Change(2, 3, "结"), 0),
-        Suspicion("跑的很快", Change(1, 2, "得"), 0),
-        Suspicion("身体建康", Change(2, 3, "健"), 0),
+        Alarm("解构赋值", Change(0, 1, "结"), 0),
+        Alarm("可以解构", Change(2, 3, "结"), 0),
+        Alarm("跑的很快", Change(1, 2, "得"), 0),
+        Alarm("身体建康", Change(2, 3, "健"), 0),
     ]
     assert independent(found, [2, 3, 9, 5]) == [5, 3]

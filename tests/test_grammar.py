@@ -9,7 +9,7 @@ from toy import SENTENCES
 
 from jiaodui import Edit, Proofreader
 from jiaodui.checks.model.first_pass import Tagging
-from jiaodui.checks.model.grammar.proposals import BLANK, MARKS, Proposer
+from jiaodui.checks.model.grammar.rewordings import BLANK, MARKS, Proposer
 from jiaodui.checks.model.grammar.tags import Action, Gap
 from jiaodui.runtime.folder import SHIPPED, ModelFolder, Tagger
 from jiaodui.scoring.pairs import Pair
@@ -72,11 +72,11 @@ def test_whatever_the_tagger_says_only_han_and_marks_change(vocabulary, pieces, 
     text, draw = "".join(pieces), np.random.default_rng(seed)
     tokens = vocabulary.encode(text)
     tagging = Tagging(*(draw.dirichlet([0.3] * size, len(tokens.ids)) for size in (len(Action) + 2, len(Gap) + 2)))
-    for proposal in Proposer(text, tokens, tagging, vocabulary, 0.05).proposals(TAGGER):
-        start, end, _ = proposal.change
+    for rewording in Proposer(text, tokens, tagging, vocabulary, 0.05).rewordings(TAGGER):
+        start, end, _ = rewording.change
         assert 0 <= start <= end <= len(text)
         assert all(char in MARKS or (has_han(char) and char != "𪚥") for char in text[start:end])
-        assert splice(text, [proposal.change]).count("iPad") == text.count("iPad")
+        assert splice(text, [rewording.change]).count("iPad") == text.count("iPad")
 
 
 def edit(start, end, kind, confidence):

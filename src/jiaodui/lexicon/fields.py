@@ -7,8 +7,8 @@ from safetensors.numpy import load_file, save
 
 from jiaodui.lexicon.counts import Counts
 from jiaodui.lexicon.idioms import Idioms
-from jiaodui.lexicon.slips import Slips
 from jiaodui.lexicon.terms import Terms
+from jiaodui.lexicon.typos import Typos
 from jiaodui.lexicon.usage import TABLES, Usage
 from jiaodui.runtime.folder import FIELD_COUNTS, FIELD_SLIPS
 
@@ -22,10 +22,10 @@ class Fields(NamedTuple):
     def read(cls, folder: Path) -> "Fields":
         arrays = load_file(folder / FIELD_COUNTS)
         tables = {name: Counts(arrays[f"{name}.keys"], arrays[f"{name}.levels"]) for name in TABLES}
-        usage = Usage(idioms=Idioms([]), slips=Slips.read(folder / FIELD_SLIPS), **tables)
+        usage = Usage(idioms=Idioms([]), typos=Typos.read(folder / FIELD_SLIPS), **tables)
         return cls(usage, Terms(arrays["terms.keys"], arrays["terms.answers"]))
 
     def write(self, folder: Path) -> None:
         arrays = self.usage.arrays() | {"terms.keys": self.terms.keys, "terms.answers": self.terms.answers}
         (folder / FIELD_COUNTS).write_bytes(save(arrays))
-        self.usage.slips.write(folder / FIELD_SLIPS)
+        self.usage.typos.write(folder / FIELD_SLIPS)

@@ -9,7 +9,7 @@ from safetensors.numpy import load_file, save
 
 from jiaodui.lexicon.counts import Counts
 from jiaodui.lexicon.idioms import Idioms
-from jiaodui.lexicon.slips import Slips
+from jiaodui.lexicon.typos import Typos
 from jiaodui.runtime.folder import COUNTS, IDIOMS, SLIPS, ModelFolder
 
 LONGEST_WORD = 4
@@ -22,13 +22,13 @@ class Usage(NamedTuple):
     runs: Counts
     """Of one to three characters in edited text."""
     idioms: Idioms
-    slips: Slips
+    typos: Typos
     rewrites: Counts = Counts.of({})
     """The grammar corrections in the training data."""
 
     @classmethod
     def empty(cls) -> "Usage":
-        return cls(Counts.of({}), Counts.of({}), Idioms([]), Slips({}))
+        return cls(Counts.of({}), Counts.of({}), Idioms([]), Typos({}))
 
     @classmethod
     def read(cls, folder: ModelFolder) -> "Usage":
@@ -38,7 +38,7 @@ class Usage(NamedTuple):
         arrays = load_file(folder.path / COUNTS)
         tables = {n: Counts(arrays[f"{n}.keys"], arrays[f"{n}.levels"]) for n in TABLES if f"{n}.keys" in arrays}
         idioms = Idioms((folder.path / IDIOMS).read_text(encoding="utf-8").split())
-        return cls(idioms=idioms, slips=Slips.read(folder.path / SLIPS), **tables)
+        return cls(idioms=idioms, typos=Typos.read(folder.path / SLIPS), **tables)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {f"{name}.{part}": getattr(getattr(self, name), part) for name in TABLES for part in ("keys", "levels")}
@@ -46,11 +46,11 @@ class Usage(NamedTuple):
     def write(self, folder: Path) -> None:
         (folder / COUNTS).write_bytes(save(self.arrays()))
         (folder / IDIOMS).write_text(" ".join(self.idioms.idioms), encoding="utf-8")
-        self.slips.write(folder / SLIPS)
+        self.typos.write(folder / SLIPS)
 
     def suspects(self, sentence: str) -> dict[int, str]:
         """Corrections worth verifying even where the model is at ease, by position."""
-        return self.slips.suspects(sentence, self.runs) | self.idioms.suspects(sentence, self.words)
+        return self.typos.suspects(sentence, self.runs) | self.idioms.suspects(sentence, self.words)
 
     def style(self, sentence: str) -> dict[str, float]:
         """Learners write short, plain and personal sentences, and err far more often than editors."""

@@ -12,18 +12,18 @@ Rank = Callable[[Sequence[Features]], Sequence[float]]
 WORTH_OFFERING = 0.02
 
 
-class Option(NamedTuple):
+class Candidate(NamedTuple):
     change: Change
     question: Hashable
-    """Options with the same question are verified together."""
+    """Candidates with the same question are verified together."""
     features: Features
 
 
 class Examiner(Protocol):
-    def propose(self, reading: Reading) -> list[Option]:
+    def propose(self, reading: Reading) -> list[Candidate]:
         """By the first pass alone."""
 
-    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
+    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Candidate]:
         """With a further pass for each of these questions; None is all of them."""
 
 
@@ -33,8 +33,8 @@ class Choice(NamedTuple):
     alternatives: tuple[str, ...]
 
 
-def worth_asking(options: Sequence[Option], probabilities: Sequence[float], least: float) -> set[Hashable]:
-    return {option.question for option, chance in zip(options, probabilities, strict=True) if chance >= least}
+def worth_asking(candidates: Sequence[Candidate], probabilities: Sequence[float], least: float) -> set[Hashable]:
+    return {candidate.question for candidate, chance in zip(candidates, probabilities, strict=True) if chance >= least}
 
 
 def choose(changes: Sequence[Change], probabilities: Sequence[float]) -> list[Choice]:
@@ -57,8 +57,10 @@ class Cascade(NamedTuple):
         questions = None
         if self.triage:
             proposed = self.examiner.propose(reading)
-            questions = worth_asking(proposed, self.triage([option.features for option in proposed]), worth)
+            questions = worth_asking(proposed, self.triage([candidate.features for candidate in proposed]), worth)
             if not questions:
                 return []
-        options = self.examiner.verify(reading, questions)
-        return choose([option.change for option in options], self.rank([option.features for option in options]))
+        candidates = self.examiner.verify(reading, questions)
+        return choose(
+            [candidate.change for candidate in candidates], self.rank([candidate.features for candidate in candidates])
+        )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jiaodui.checks.checker import Passage
 from jiaodui.checks.model.cache import SentenceCache, digest
-from jiaodui.checks.model.edited.rankers import EditedRankers, Suspicion
+from jiaodui.checks.model.edited.rankers import Alarm, EditedRankers
 from jiaodui.checks.model.loading import SentenceChecker
 from jiaodui.checks.model.names import without_names
 from jiaodui.checks.model.own_terms import without_own_terms
@@ -140,8 +140,8 @@ class ModelChecker:
         self, text: str, edits: Sequence[tuple[_Sentence, Edit]], characters: int, sensitivity: str
     ) -> Iterator[tuple[_Sentence, Edit]]:
         if self._edited and edits:
-            suspicions = [Suspicion(sentence.read, _change(edit), edit.confidence) for sentence, edit in edits]
-            confidences = self._edited.weigh(suspicions, OwnUsage([text], self._corpus_usage), characters)
+            alarms = [Alarm(sentence.read, _change(edit), edit.confidence) for sentence, edit in edits]
+            confidences = self._edited.weigh(alarms, OwnUsage([text], self._corpus_usage), characters)
             for (sentence, edit), confidence in zip(edits, confidences, strict=True):
                 if confidence >= self._edited.required(sensitivity, edit.original, edit.replacement):
                     yield sentence, replace(edit, confidence=confidence)

@@ -2,7 +2,7 @@
 
 import re
 
-from jiaodui.checks.model.grammar.proposals import MARKS
+from jiaodui.checks.model.grammar.rewordings import MARKS
 from jiaodui.text.alignment import Change
 
 # Dictionaries and house styles differ on each of these; `/` stands between the forms.

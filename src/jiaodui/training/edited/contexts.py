@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from jiaodui.checks.model.edited.rankers import Suspicion
+from jiaodui.checks.model.edited.rankers import Alarm
 from jiaodui.lexicon.own_usage import OwnUsage
 from jiaodui.training.edited.examples import Example
 
@@ -18,12 +18,12 @@ class Contexts:
         self._prose, self._random = prose, Random(seed)
         self._stretches: dict[tuple[str, int, int], OwnUsage] = {}
 
-    def around(self, example: Example, suspicion: Suspicion, right: bool) -> list[OwnUsage]:
+    def around(self, example: Example, alarm: Alarm, right: bool) -> list[OwnUsage]:
         """One of each size. A fix has no place in today's prose, so every stretch is drawn at random."""
         contexts = []
         for size in _SIZES:
             repeated = size and right and example.origin != "prose" and self._random.random() < _REPEATED_SHARE
-            texts = [suspicion.sentence, *(self._repeats(suspicion) if repeated else ())]
+            texts = [alarm.sentence, *(self._repeats(alarm) if repeated else ())]
             contexts.append(OwnUsage(texts, self._stretch(example.group, size) if size else None))
         return contexts
 
@@ -34,9 +34,9 @@ class Contexts:
             self._stretches[key] = OwnUsage(sentences[start : start + size])
         return self._stretches[key]
 
-    def _repeats(self, suspicion: Suspicion) -> list[str]:
+    def _repeats(self, alarm: Alarm) -> list[str]:
         """A typo that was fixed is gone from the prose, though its writer may well have made it again."""
-        sentence, (start, end, _), _ = suspicion
+        sentence, (start, end, _), _ = alarm
         reaches = (
             (self._random.choice((1, 1, 1, 2)), self._random.choice((1, 1, 1, 2)))
             for _ in range(self._random.choice(_REPEATS))

@@ -11,7 +11,7 @@ import numpy as np
 
 from jiaodui.checks.model.cascade import choose
 from jiaodui.checks.model.edited.examiner import Knowledge, Sentence
-from jiaodui.checks.model.edited.rankers import WORTH_WEIGHING, Suspicion
+from jiaodui.checks.model.edited.rankers import WORTH_WEIGHING, Alarm
 from jiaodui.checks.model.edited.weighing import is_particle, usage_features
 from jiaodui.checks.model.first_pass import Focus
 from jiaodui.checks.model.learners import cascades_of
@@ -25,6 +25,7 @@ from jiaodui.runtime.folder import SHIPPED, Bars, EditedRecord, ModelFolder, sha
 from jiaodui.runtime.workers import Result, map_in_order
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.script import han_of
+from jiaodui.training.edited.candidates import Candidates, Table, cross_fit, judge_of, weight_of
 from jiaodui.training.edited.contexts import Contexts
 from jiaodui.training.edited.examples import (
     Example,
@@ -34,7 +35,6 @@ from jiaodui.training.edited.examples import (
     made_up_pairs,
     sample,
 )
-from jiaodui.training.edited.options import Options, Table, cross_fit, judge_of, weight_of
 from jiaodui.training.edited.tables import count_fields, read_terms
 from jiaodui.training.edited.thresholds import (
     FLOOR,
@@ -54,14 +54,14 @@ from jiaodui.training.sources import data_file, read_source
 from jiaodui.training.store import Store
 
 CHECKS = ("spelling", "grammar")
-# Raise this when the same sentence would get other options or features.
-_OPTIONS_VERSION = 1
+# Raise this when the same sentence would get other candidates or features.
+_CANDIDATES_VERSION = 1
 _MADE_UP_FROM = 40_000
 
 
 class Found(NamedTuple):
     example: Example
-    suspicion: Suspicion
+    alarm: Alarm
     right: bool
 
 
@@ -76,23 +76,24 @@ class EditedFit:
         self.corpus = {part.path.name: read_prose(data_file(data, part.path))[part.path.name] for part in recipe.corpus}
         self.model, self._usage = RememberingModel(self.start, output / WORK), Usage.read(self.start)
         self._learners = cascades_of(self.start, self.model, self._usage)
-        self._store = Store(output / WORK / f"options-{self._identity()}.sqlite")
+        self._store = Store(output / WORK / f"candidates-{self._identity()}.sqlite")
         self.stages: dict[str, Stage] = {}
 
     def _identity(self) -> str:
-        """Of all that an option's features depend on."""
+        """Of all that a candidate's features depend on."""
         recipe, files = self.recipe, self.start.manifest.files
         data = [
             sha256_of(data_file(self._data, path)) for path in (recipe.fixes, recipe.prose.path, recipe.terms) if path
         ]
         own = [files[name] for name in sorted(files) if name not in layout.EDITED_FILES]
-        return hashlib.sha256(ascii((_OPTIONS_VERSION, own, data, recipe.term_fields)).encode()).hexdigest()[:16]
+        return hashlib.sha256(ascii((_CANDIDATES_VERSION, own, data, recipe.term_fields)).encode()).hexdigest()[:16]
 
     @cached_property
     def fields(self) -> list[Fields]:
         recipe = self.recipe
         terms = read_terms(data_file(self._data, recipe.terms), recipe.term_fields) if recipe.terms else {}
-        return self._store.remembered("fields", lambda: count_fields(self.prose, self.fixes, terms))
+        known = self.start.vocabulary.columns.keys()
+        return self._store.remembered("fields", lambda: count_fields(self.prose, self.fixes, terms, known))
 
     @cached_property
     def examples(self) -> list[Example]:
@@ -122,21 +123,21 @@ class EditedFit:
         knowledge = Knowledge(self.model, self._usage, self.fields[example.fold], self._learners)
         return first and Sentence(knowledge, example.sentence, first, CHECKS)
 
-    def proposed(self, example: Example) -> list[Options]:
-        def propose() -> list[Options]:
+    def proposed(self, example: Example) -> list[Candidates]:
+        def propose() -> list[Candidates]:
             sentence = self._sentence(example)
-            return [Options.of(sentence.examiner(c).propose(sentence.reading) if sentence else []) for c in CHECKS]
+            return [Candidates.of(sentence.examiner(c).propose(sentence.reading) if sentence else []) for c in CHECKS]
 
         return self._store.remembered((example.sentence, example.fold), propose)
 
-    def verified(self, example: Example, check: str, questions: Collection[Hashable]) -> Options:
-        def verify() -> Options:
+    def verified(self, example: Example, check: str, questions: Collection[Hashable]) -> Candidates:
+        def verify() -> Candidates:
             sentence = self._sentence(example)
             assert sentence
-            return Options.of(sentence.examiner(check).verify(sentence.reading, questions))
+            return Candidates.of(sentence.examiner(check).verify(sentence.reading, questions))
 
         key = example.sentence, example.fold, check, sorted(map(ascii, questions))
-        return self._store.remembered(key, verify) if questions else Options.of([])
+        return self._store.remembered(key, verify) if questions else Candidates.of([])
 
     def fit_sentences(self) -> list[Found]:
         """Fits both cascades. Returns the examples' findings, by rankers that never saw them."""
@@ -145,29 +146,29 @@ class EditedFit:
         proposed = _with_progress("proposing", map_in_order(self.proposed, examples), len(examples))
         for number, check in enumerate(CHECKS):
             ranker_file, triage_file = layout.EDITED_RANKERS[check]
-            table = Table(f"{check} triage", examples, [options[number] for options in proposed], self.verdicts)
+            table = Table(f"{check} triage", examples, [candidates[number] for candidates in proposed], self.verdicts)
             self.stages[triage_file], questions = table.fit_triage(recipe.worth[check], recipe.trees, recipe.seed)
             jobs = ((example, check, asked) for example, asked in zip(examples, questions, strict=True))
-            options = _with_progress(
+            candidates = _with_progress(
                 f"verifying {check}", map_in_order(lambda job: self.verified(*job), jobs), len(examples)
             )
-            table = Table(f"{check} ranker", examples, options, self.verdicts)
+            table = Table(f"{check} ranker", examples, candidates, self.verdicts)
             ranker, chances = cross_fit(
                 table.matrix, table.labels, table.weights, table.folds, recipe.trees, recipe.seed
             )
             self.stages[ranker_file] = Stage(ranker, table.names)
-            for example, own, row in zip(examples, options, table.by_sentence(chances), strict=True):
+            for example, own, row in zip(examples, candidates, table.by_sentence(chances), strict=True):
                 for change, confidence, _ in choose(own.changes, row.tolist()):
                     if confidence >= WORTH_WEIGHING:
-                        suspicion = Suspicion(example.sentence, change, confidence)
-                        found.append(Found(example, suspicion, judge_of(example, self.verdicts)(change)))
+                        alarm = Alarm(example.sentence, change, confidence)
+                        found.append(Found(example, alarm, judge_of(example, self.verdicts)(change)))
         return found
 
     def fit_usage(self, found: Sequence[Found]) -> np.ndarray:
         """Returns [findings, contexts]: probabilities by rankers that never saw them."""
         contexts = Contexts(self.prose | self.corpus, self.recipe.seed)
         cases = [(each, own) for each in found for own in contexts.around(*each)]
-        rows = [usage_features(*each.suspicion, own, self.fields[each.example.fold]) for each, own in cases]
+        rows = [usage_features(*each.alarm, own, self.fields[each.example.fold]) for each, own in cases]
         names, labels = [*rows[0]], np.array([each.right for each, _ in cases])
         weights = np.array([weight_of(each.example, each.right) for each, _ in cases])
         folds = np.array([each.example.fold for each, _ in cases])
@@ -178,9 +179,7 @@ class EditedFit:
 
     def calibrated(self, found: Sequence[Found], chances: np.ndarray) -> EditedRecord:
         """The rankers learnt from text that is thick with errors. The prose shows how often theirs are right."""
-        ordinary = [
-            f.example.origin == "prose" and not is_particle(f.suspicion.old, f.suspicion.change.new) for f in found
-        ]
+        ordinary = [f.example.origin == "prose" and not is_particle(f.alarm.old, f.alarm.change.new) for f in found]
         labels = np.repeat(np.array([each.right for each in found])[ordinary], chances.shape[1])
         slope, shift = _logistic_line(np.array([*map(log_odds, chances[ordinary].ravel())]), labels)
         characters = sum(len(example.sentence) for example in self.examples if example.origin == "prose")
@@ -197,7 +196,7 @@ class EditedFit:
             particle_thresholds=FLOOR,
         )
 
-    def with_thresholds(self, record: EditedRecord) -> tuple[EditedRecord, list[Suspicion]]:
+    def with_thresholds(self, record: EditedRecord) -> tuple[EditedRecord, list[Alarm]]:
         """And the documents' findings. `record` is that of the folder as it was last written."""
         recipe = self.recipe
         prose = read_prose(data_file(self._data, recipe.documents.path))
@@ -234,7 +233,7 @@ def fit_edited(recipe: EditedRecipe, data: Path, output: Path) -> None:
     fit.write_folder(record)
     record, in_documents = fit.with_thresholds(record)
     fit.write_folder(record)
-    unmarked = [each.suspicion for each in found if not each.right and each.example.origin != "made up"]
+    unmarked = [each.alarm for each in found if not each.right and each.example.origin != "made up"]
     fit.verdicts.write_unjudged([*in_documents, *unmarked], output / WORK / "unjudged.tsv")
 
 

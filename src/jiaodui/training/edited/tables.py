@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from pathlib import Path
 
 from jiaodui.checks.model.edited.near_words import sound_clue
@@ -12,8 +12,8 @@ from jiaodui.lexicon.counts import Counts
 from jiaodui.lexicon.fields import Fields
 from jiaodui.lexicon.idioms import Idioms
 from jiaodui.lexicon.own_usage import LONGEST_RUN
-from jiaodui.lexicon.slips import Slips
 from jiaodui.lexicon.terms import GAP, Terms
+from jiaodui.lexicon.typos import Typos
 from jiaodui.lexicon.usage import LONGEST_WORD, Usage
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.files import read_lines
@@ -62,8 +62,10 @@ def _clues(words: Mapping[str, float]) -> Terms:
     return Terms.of(clues)
 
 
-def count_fields(prose: Mapping[str, Sequence[str]], fixes: Sequence[Fix], terms: Mapping[str, int]) -> list[Fields]:
-    """One for each fold, without its own repositories; and last, the whole."""
+def count_fields(
+    prose: Mapping[str, Sequence[str]], fixes: Sequence[Fix], terms: Mapping[str, int], known: Set[str]
+) -> list[Fields]:
+    """One for each fold, without its own repositories; and last, the whole. Its words are of `known` characters."""
     by_fold: list[dict[str, float]] = [{} for _ in range(FOLDS + 1)]
     for repository, sentences in prose.items():
         counts = by_fold[fold_of(repository)]
@@ -78,7 +80,7 @@ def count_fields(prose: Mapping[str, Sequence[str]], fixes: Sequence[Fix], terms
         for run, share in counts.items():
             whole[run] = whole.get(run, 0) + share
     whole = {run: count for run, count in whole.items() if count >= _FEWEST[len(run)]}
-    listed = Counter({word: count for count, word, _ in dictionary_rows()})
+    listed = Counter({word: count for count, word, _ in dictionary_rows() if known >= {*word}})
     listed += Counter(
         {t: 5 + int(4 * math.sqrt(n)) for t, n in terms.items() if len(t) <= LONGEST_WORD and is_all_han(t)}
     )
@@ -91,7 +93,7 @@ def count_fields(prose: Mapping[str, Sequence[str]], fixes: Sequence[Fix], terms
             word: count + _RUN_AS_WORD * runs.get(word, 0) * (count > 4) for word, count in listed.items() if count > 3
         }
         pairs = [Pair(*map(simplified, fix.pair)) for fix in fixes if fix.sure and fold_of(fix.repository) != fold]
-        slips = Slips.of(pair for pair in pairs if pair.aligned and len(pair.errors) <= 2)
-        usage = Usage(Counts.of(words), Counts.of(runs), Idioms([]), slips, count_rewrites(pairs))
+        typos = Typos.of(pair for pair in pairs if pair.aligned and len(pair.errors) <= 2)
+        usage = Usage(Counts.of(words), Counts.of(runs), Idioms([]), typos, count_rewrites(pairs))
         tables.append(Fields(usage, _clues(words)))
     return tables

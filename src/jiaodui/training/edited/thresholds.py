@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jiaodui.checks.guard import ProseGuard
 from jiaodui.checks.model.checker import ModelChecker
 from jiaodui.checks.model.edited.examiner import Knowledge
-from jiaodui.checks.model.edited.rankers import EditedRankers, Suspicion
+from jiaodui.checks.model.edited.rankers import Alarm, EditedRankers
 from jiaodui.checks.model.first_pass import FirstPass
 from jiaodui.checks.model.ranked import LONGEST_SENTENCE, RankedChecker
 from jiaodui.checks.preferences import Preferences
@@ -51,12 +51,12 @@ def as_files(sentences: Sequence[str]) -> list[str]:
     return ["\n".join(sentences[at : at + SENTENCES_IN_A_FILE]) for at in range(0, len(sentences), SENTENCES_IN_A_FILE)]
 
 
-def in_sentences(report: Report) -> Iterator[Suspicion]:
+def in_sentences(report: Report) -> Iterator[Alarm]:
     """Each finding with its sentence as written, which is how a verdict names it."""
     sentences = [*split_sentences(report.text, LONGEST_SENTENCE)]
     for edit in report.edits:
         at, sentence = max(pair for pair in sentences if pair[0] <= edit.start)
-        yield Suspicion(sentence, Change(edit.start - at, edit.end - at, edit.replacement), edit.confidence)
+        yield Alarm(sentence, Change(edit.start - at, edit.end - at, edit.replacement), edit.confidence)
 
 
 def least_confidence(findings: Sequence[Judged], allowed: float) -> float:

@@ -170,5 +170,5 @@ class Typist:
 def well_read_typist(folder: ModelFolder, clean: Sequence[str], real: Iterable[Pair]) -> Typist:
     """For a small corpus: it also knows the dictionary, and the slips that a model has counted."""
     words = {word: count // _DICTIONARY_SCALE for count, word, _ in dictionary_rows() if count >= _DICTIONARY_SCALE}
-    counted = [Pair(typed, meant) for typed, meant in Usage.read(folder).slips.pairs()]
+    counted = [Pair(typed, meant) for typed, meant in Usage.read(folder).typos.pairs()]
     return Typist(folder.vocabulary, clean, [*real, *counted], words)

@@ -10,7 +10,7 @@ from jiaodui.checks.model.grammar.examiner import GrammarExaminer
 from jiaodui.checks.model.ranked import LONGEST_SENTENCE
 from jiaodui.checks.model.spelling.examiner import SpellingExaminer
 from jiaodui.errors import JiaoduiError
-from jiaodui.lexicon.slips import Slips
+from jiaodui.lexicon.typos import Typos
 from jiaodui.lexicon.usage import Usage
 from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.runtime import folder as layout
@@ -70,8 +70,8 @@ class Fit:
             held_out.remove_from(self._read(recipe.grammar.known_errors if recipe.grammar else []))
         )
         (words, idioms), runs = read_dictionary(), count_runs(pair.target for pair in corpus)
-        slips = (Slips.of(known + [pair for pair in examples if fold_of(pair) != fold]) for fold in range(FOLDS + 1))
-        return [Usage(words, runs, idioms, own, rewrites) for own in slips]
+        typos = (Typos.of(known + [pair for pair in examples if fold_of(pair) != fold]) for fold in range(FOLDS + 1))
+        return [Usage(words, runs, idioms, own, rewrites) for own in typos]
 
     def texts(self, name: str, pairs: Sequence[Pair], *, teach: bool = True) -> list[Text]:
         model, usages, texts = self.model if teach else self.final_model, self.usages, []

@@ -8,8 +8,8 @@ from pathlib import Path
 import torch
 
 from jiaodui.checks.model.cascade import Choice
-from jiaodui.checks.model.grammar.proposals import MARKS
 from jiaodui.checks.model.grammar.reasons import grammar_edit
+from jiaodui.checks.model.grammar.rewordings import MARKS
 from jiaodui.checks.model.spelling.plain import PLAIN_THRESHOLDS
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.similarity import is_slip_for

@@ -1,4 +1,4 @@
-"""The options in one sentence of edited text: the two checks' own, and those of the word lists."""
+"""The candidates in one sentence of edited text: the two checks' own, and those of the word lists."""
 
 import math
 from collections.abc import Collection, Hashable, Mapping, Sequence
@@ -6,17 +6,17 @@ from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
-from jiaodui.checks.model.cascade import Cascade, Examiner, Option, Rank
+from jiaodui.checks.model.cascade import Candidate, Cascade, Examiner, Rank
 from jiaodui.checks.model.edited.features import change_features
 from jiaodui.checks.model.edited.near_words import NearWords
 from jiaodui.checks.model.edited.promise import promising
 from jiaodui.checks.model.first_pass import FirstPass
 from jiaodui.checks.model.grammar.examiner import GrammarExaminer
-from jiaodui.checks.model.grammar.proposals import BLANK, Proposal, distinct
+from jiaodui.checks.model.grammar.rewordings import BLANK, Rewording, distinct
 from jiaodui.checks.model.ranking import Features, log_odds
 from jiaodui.checks.model.reading import Reading, reading_of
 from jiaodui.checks.model.spelling.distributions import entropy, log_softmax
-from jiaodui.checks.model.spelling.evidence import Candidate
+from jiaodui.checks.model.spelling.evidence import Respelling
 from jiaodui.checks.model.spelling.examiner import SpellingExaminer
 from jiaodui.checks.model.taste import is_disputed, is_punctuation, is_taiwanese
 from jiaodui.lexicon.fields import Fields
@@ -46,7 +46,7 @@ class Sentence:
         self.knowledge, self.text, self.checks = knowledge, text, checks
         self.near = NearWords(text, first, knowledge.model.vocabulary, knowledge.fields)
         fields = knowledge.fields.usage
-        self.known = fields.slips.suspects(text, fields.runs) | knowledge.usage.suspects(text)
+        self.known = fields.typos.suspects(text, fields.runs) | knowledge.usage.suspects(text)
         """Familiar typos, by position."""
         self.reading = reading_of(knowledge.model, text, first, _MASKED.doubt, self.near.suspects() | self.known)
 
@@ -64,8 +64,8 @@ class _Characters(SpellingExaminer):
         super().__init__(sentence.knowledge.model, sentence.knowledge.usage, _MASKED)
         self._sentence = sentence
 
-    def candidates(self, reading: Reading) -> list[Candidate]:
-        found = super().candidates(reading)
+    def respellings(self, reading: Reading) -> list[Respelling]:
+        found = super().respellings(reading)
         kept = self._sentence.promising([(Change(c.offset, c.offset + 1, c.char), c.evidence["first"]) for c in found])
         return [c for c, keep in zip(found, kept, strict=True) if keep or self._sentence.known.get(c.offset) == c.char]
 
@@ -75,16 +75,16 @@ class _Rewordings(GrammarExaminer):
         super().__init__(sentence.knowledge.model, sentence.knowledge.usage, _TAGGED)
         self._sentence = sentence
 
-    def proposals(self, reading: Reading) -> list[Proposal]:
+    def rewordings(self, reading: Reading) -> list[Rewording]:
         return self._found
 
     @cached_property
-    def _found(self) -> list[Proposal]:
+    def _found(self) -> list[Rewording]:
         sentence, found = self._sentence, []
         if "spelling" in sentence.checks:
-            found += sentence.near.respellings(sentence.reading.doubts)
+            found += sentence.near.homophones(sentence.reading.doubts)
         if "grammar" in sentence.checks:
-            tagged = super().proposals(sentence.reading)
+            tagged = super().rewordings(sentence.reading)
             found += [p for p in tagged if p.probability >= _LEAST_TAGGED[p.way]]
             found += sentence.near.rewordings()
         found = distinct(sentence.text, (p for p in found if not is_punctuation(sentence.text, p.change)))
@@ -96,21 +96,26 @@ class _Enriched:
     def __init__(self, sentence: Sentence, examiner: Examiner, learners: Cascade) -> None:
         self._sentence, self._examiner, self._learners = sentence, examiner, learners
 
-    def propose(self, reading: Reading) -> list[Option]:
+    def propose(self, reading: Reading) -> list[Candidate]:
         return self._described(self._examiner.propose(reading), self._learners.triage)
 
-    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
-        options = self._described(self._examiner.verify(reading, questions), self._learners.rank)
-        return [option._replace(features=option.features | self._as_written(option.change)) for option in options]
+    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Candidate]:
+        candidates = self._described(self._examiner.verify(reading, questions), self._learners.rank)
+        return [
+            candidate._replace(features=candidate.features | self._as_written(candidate.change))
+            for candidate in candidates
+        ]
 
-    def _described(self, options: Sequence[Option], learners: Rank | None) -> list[Option]:
+    def _described(self, candidates: Sequence[Candidate], learners: Rank | None) -> list[Candidate]:
         text, (_, usage, fields, _) = self._sentence.text, self._sentence.knowledge
-        options = [o for o in options if not is_disputed(text, o.change) and not is_taiwanese(text, o.change)]
-        opinions = learners([option.features for option in options]) if learners else [0.5] * len(options)
+        candidates = [o for o in candidates if not is_disputed(text, o.change) and not is_taiwanese(text, o.change)]
+        opinions = learners([candidate.features for candidate in candidates]) if learners else [0.5] * len(candidates)
         described = []
-        for option, opinion in zip(options, opinions, strict=True):
-            added = change_features(text, option.change, usage, fields) | self._respelling(option.change)
-            described.append(option._replace(features=option.features | added | {"for_learners": log_odds(opinion)}))
+        for candidate, opinion in zip(candidates, opinions, strict=True):
+            added = change_features(text, candidate.change, usage, fields) | self._respelling(candidate.change)
+            described.append(
+                candidate._replace(features=candidate.features | added | {"for_learners": log_odds(opinion)})
+            )
         return described
 
     def _respelling(self, change: Change) -> Features:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 from jiaodui.checks.model.first_pass import FirstPass
-from jiaodui.checks.model.grammar.proposals import Proposal, Way
+from jiaodui.checks.model.grammar.rewordings import Rewording, Way
 from jiaodui.checks.model.grammar.tags import Action, Gap
 from jiaodui.checks.model.spelling.doubts import Doubt
 from jiaodui.hanzi.similarity import slur
@@ -74,14 +74,14 @@ class NearWords:
         answers = zip(clues, self._fields.terms.answer(clues), strict=True)
         return [(len(clue), chars) for clue, chars in answers if chars]
 
-    def _proposal(self, way: Way, start: int, end: int, new: str, probability: float) -> Proposal:
+    def _rewording(self, way: Way, start: int, end: int, new: str, probability: float) -> Rewording:
         first = self._tokens.get(start) or self._tokens[start - 1] + 1
-        return Proposal(way, first, first + end - start, Change(start, end, new), float(probability))
+        return Rewording(way, first, first + end - start, Change(start, end, new), float(probability))
 
     def _is_han(self, start: int, end: int) -> bool:
         return all(place in self._tokens for place in range(start, end))
 
-    def respellings(self, doubts: Sequence[Doubt]) -> Iterator[Proposal]:
+    def homophones(self, doubts: Sequence[Doubt]) -> Iterator[Rewording]:
         """An input method gets whole words wrong: 争取 for 正确."""
         sentence, vocabulary = self._sentence, self._vocabulary
         rivals = {d.place: [vocabulary.output_tokens[column] for column in [*d.rivals][:4]] for d in doubts}
@@ -101,9 +101,9 @@ class NearWords:
                 ]
                 for score, word in sorted(scored, reverse=True)[:_KEPT_WORDS]:
                     if score > _LEAST_WORD:
-                        yield self._proposal("replace", start, start + 2, word, math.exp(score / 2))
+                        yield self._rewording("replace", start, start + 2, word, math.exp(score / 2))
 
-    def rewordings(self) -> Iterator[Proposal]:
+    def rewordings(self) -> Iterator[Rewording]:
         yield from self._doublings()
         yield from self._deletions()
         yield from self._swaps()
@@ -113,12 +113,12 @@ class NearWords:
         assert self._first.tagging
         return float(self._first.tagging.actions[self._tokens[place], action])
 
-    def _doublings(self) -> Iterator[Proposal]:
+    def _doublings(self) -> Iterator[Rewording]:
         for match in _DOUBLED.finditer(self._sentence):
             start, size = match.start(), len(match[1])
             if self._is_han(start, start + 2 * size):
                 tagged = max(self._tagged(at, Action.DELETE) for at in range(start, start + 2 * size))
-                yield self._proposal("delete", start + size, start + 2 * size, "", tagged)
+                yield self._rewording("delete", start + size, start + 2 * size, "", tagged)
 
     def _word_made(self, start: int, end: int, new: str) -> int:
         """The length of the longest word that holds all of `new`, or else runs over the join."""
@@ -132,29 +132,29 @@ class NearWords:
         counts = zip(texts, self._fields.usage.words.logs(texts), strict=True)
         return max((len(text) for text, count in counts if count > REAL_WORD), default=0)
 
-    def _deletions(self) -> Iterator[Proposal]:
+    def _deletions(self) -> Iterator[Rewording]:
         for place in self._tokens:
             tagged = self._tagged(place, Action.DELETE)
             inside = tagged > _LEAST_TAG[3] and self._is_han(place - 1, place + 2)
             if inside and tagged > _LEAST_TAG.get(self._word_made(place, place + 1, ""), 1):
-                yield self._proposal("delete", place, place + 1, "", tagged)
+                yield self._rewording("delete", place, place + 1, "", tagged)
 
-    def _swaps(self) -> Iterator[Proposal]:
+    def _swaps(self) -> Iterator[Rewording]:
         for one, other in pairwise(self._tokens):
             if other == one + 1 and self._sentence[one] != self._sentence[other]:
                 tagged = math.sqrt(self._tagged(one, Action.MOVE_LATER) * self._tagged(other, Action.MOVE_EARLIER))
                 new = self._sentence[other] + self._sentence[one]
                 if tagged > _LEAST_TAG[3] and tagged > _LEAST_TAG.get(self._word_made(one, other + 1, new), 1):
-                    yield self._proposal("swap", one, other + 1, new, tagged)
+                    yield self._rewording("swap", one, other + 1, new, tagged)
 
-    def _insertions(self) -> Iterator[Proposal]:
+    def _insertions(self) -> Iterator[Rewording]:
         assert self._first.tagging
         lacking = 1 - self._first.tagging.gaps[:, Gap.NOTHING]
         for place in sorted({at + after for at in self._tokens if self._covered[at] == 1 for after in (0, 1)}):
             tagged = float(lacking[self._tokens.get(place) or self._tokens[place - 1] + 1])
             if tagged >= _LEAST_TAG[LONGEST_WORD]:
                 for char in self._likeliest_insertions(place, min(n for n, bar in _LEAST_TAG.items() if tagged >= bar)):
-                    yield self._proposal("insert", place, place, char, tagged)
+                    yield self._rewording("insert", place, place, char, tagged)
 
     def _likeliest_insertions(self, place: int, shortest: int) -> list[str]:
         sizes = {char: size for size, chars in self._fillers(place, place, shortest) for char in chars[:_SHORTLIST]}

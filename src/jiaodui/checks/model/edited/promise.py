@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from jiaodui.checks.model.edited.runs import sides
-from jiaodui.checks.model.grammar.proposals import BLANK
+from jiaodui.checks.model.grammar.rewordings import BLANK
 from jiaodui.lexicon.counts import Counts, hashed
 from jiaodui.text.alignment import Change
 

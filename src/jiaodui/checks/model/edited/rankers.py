@@ -19,10 +19,10 @@ from jiaodui.text.language import Language
 
 WORTH_WEIGHING = 0.03
 _FAST = 4
-"""How many times as likely an option must be for `fast` to verify it."""
+"""How many times as likely a candidate must be for `fast` to verify it."""
 
 
-class Suspicion(NamedTuple):
+class Alarm(NamedTuple):
     """A finding as its sentence alone has it."""
 
     sentence: str
@@ -60,12 +60,12 @@ class EditedRankers:
             choices += Cascade(sentence.examiner(check), triage, rank).choices(sentence.reading, worth)
         return sorted(choice for choice in choices if choice.confidence >= WORTH_WEIGHING)
 
-    def weigh(self, suspicions: Sequence[Suspicion], own: OwnUsage, characters: int) -> list[float]:
+    def weigh(self, alarms: Sequence[Alarm], own: OwnUsage, characters: int) -> list[float]:
         """The confidence of each of a text's findings. `own` holds the text, of which `characters` were read."""
         record = self._record
-        rows = [usage_features(*suspicion, own, self._knowledge.fields) for suspicion in suspicions]
+        rows = [usage_features(*alarm, own, self._knowledge.fields) for alarm in alarms]
         odds = [math.exp(record.slope * log_odds(p) + record.shift) for p in self._rankers[USAGE_RANKER](rows)]
-        degrees = faultiness(independent(suspicions, odds), record.error_rate * characters, record.faulty_share)
+        degrees = faultiness(independent(alarms, odds), record.error_rate * characters, record.faulty_share)
         return [in_such_a_text(each, degrees) for each in odds]
 
     def required(self, sensitivity: str, old: str, new: str) -> float:
@@ -73,12 +73,12 @@ class EditedRankers:
         return bars.low if sensitivity == "low" else bars.normal
 
 
-def independent(suspicions: Sequence[Suspicion], odds: Sequence[float]) -> list[float]:
+def independent(alarms: Sequence[Alarm], odds: Sequence[float]) -> list[float]:
     """The odds that tell how faulty a text is. A habit counts once, as do rival corrections; 的 for 地 tells little."""
     counted, habits, places = [], set(), set()
-    for each, suspicion in sorted(zip(odds, suspicions, strict=True), reverse=True):
-        sentence, (start, end, new), _ = suspicion
-        habit, near = (suspicion.old, new), {(sentence, at) for at in range(start, end + 1)}
+    for each, alarm in sorted(zip(odds, alarms, strict=True), reverse=True):
+        sentence, (start, end, new), _ = alarm
+        habit, near = (alarm.old, new), {(sentence, at) for at in range(start, end + 1)}
         if not is_particle(*habit) and habit not in habits and places.isdisjoint(near):
             counted.append(each)
             habits.add(habit)

@@ -1,14 +1,14 @@
-"""The grammar check's options. Verifying one takes a pass over the changed text, with new words masked."""
+"""The grammar check's candidates. Verifying one takes a pass over the changed text, with new words masked."""
 
 from collections.abc import Collection, Hashable
 from itertools import product
 
 import numpy as np
 
-from jiaodui.checks.model.cascade import Option
+from jiaodui.checks.model.cascade import Candidate
 from jiaodui.checks.model.first_pass import Tagging
-from jiaodui.checks.model.grammar.features import proposal_features, rewrite_key, wording_features
-from jiaodui.checks.model.grammar.proposals import BLANK, Proposal, Proposer
+from jiaodui.checks.model.grammar.features import rewrite_key, tag_features, wording_features
+from jiaodui.checks.model.grammar.rewordings import BLANK, Proposer, Rewording
 from jiaodui.checks.model.grammar.tags import Action, Gap
 from jiaodui.checks.model.ranking import Features
 from jiaodui.checks.model.reading import Reading
@@ -26,43 +26,43 @@ class GrammarExaminer:
         assert model.network.tagger
         self._model, self._tagger, self._usage, self._settings = model, model.network.tagger, usage, settings
 
-    def propose(self, reading: Reading) -> list[Option]:
-        return [self._option(reading, proposal, proposal.change.new, {}) for proposal in self.proposals(reading)]
+    def propose(self, reading: Reading) -> list[Candidate]:
+        return [self._candidate(reading, rewording, rewording.change.new, {}) for rewording in self.rewordings(reading)]
 
-    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Option]:
+    def verify(self, reading: Reading, questions: Collection[Hashable] | None) -> list[Candidate]:
         passes: dict[tuple[int, ...], tuple[Floats, Tagging]] = {}
-        options: dict[tuple[int, int, str], Option] = {}
-        for proposal in self.proposals(reading):
-            if questions is None or proposal.change in questions:
-                for new, evidence in self._verified(reading, proposal, passes).items():
-                    option = self._option(reading, proposal, new, evidence)
-                    options.setdefault(option.change, option)
-        return [*options.values()]
+        candidates: dict[tuple[int, int, str], Candidate] = {}
+        for rewording in self.rewordings(reading):
+            if questions is None or rewording.change in questions:
+                for new, evidence in self._verified(reading, rewording, passes).items():
+                    candidate = self._candidate(reading, rewording, new, evidence)
+                    candidates.setdefault(candidate.change, candidate)
+        return [*candidates.values()]
 
-    def proposals(self, reading: Reading) -> list[Proposal]:
+    def rewordings(self, reading: Reading) -> list[Rewording]:
         assert reading.tagging
         vocabulary, least = self._model.vocabulary, self._settings.doubt
-        return Proposer(reading.sentence, reading.tokens, reading.tagging, vocabulary, least).proposals(self._tagger)
+        return Proposer(reading.sentence, reading.tokens, reading.tagging, vocabulary, least).rewordings(self._tagger)
 
-    def _option(self, reading: Reading, proposal: Proposal, new: str, evidence: Features) -> Option:
-        change = proposal.change._replace(new=new)
-        features = proposal_features(reading, proposal) | wording_features(reading.sentence, change, self._usage)
-        return Option(change, proposal.change, features | evidence)
+    def _candidate(self, reading: Reading, rewording: Rewording, new: str, evidence: Features) -> Candidate:
+        change = rewording.change._replace(new=new)
+        features = tag_features(reading, rewording) | wording_features(reading.sentence, change, self._usage)
+        return Candidate(change, rewording.change, features | evidence)
 
     def _verified(
-        self, reading: Reading, proposal: Proposal, passes: dict[tuple[int, ...], tuple[Floats, Tagging]]
+        self, reading: Reading, rewording: Rewording, passes: dict[tuple[int, ...], tuple[Floats, Tagging]]
     ) -> dict[str, Features]:
         """The evidence for each text that may take the span's place."""
-        vocabulary, (start, end, new) = self._model.vocabulary, proposal.change
-        filling = proposal.way != "swap" and bool(new) and all(c == BLANK or vocabulary.is_correctable(c) for c in new)
+        vocabulary, (start, end, new) = self._model.vocabulary, rewording.change
+        filling = rewording.way != "swap" and bool(new) and all(c == BLANK or vocabulary.is_correctable(c) for c in new)
         middle = [vocabulary.mask if filling else vocabulary.ids.get(char, vocabulary.unknown) for char in new]
         ids = list(reading.tokens.ids)
         for token, _, _, rivals, _ in reading.doubts:
             # A plain slip nearby would mislead the model.
             column, evidence = next(iter(rivals.items()))
-            if evidence["first"] > np.log(0.8) and not proposal.first - 1 <= token <= proposal.last:
+            if evidence["first"] > np.log(0.8) and not rewording.first - 1 <= token <= rewording.last:
                 ids[token] = int(vocabulary.outputs[column])
-        window, first = vocabulary.window(ids, proposal.first, proposal.last, middle, self._settings.reach)
+        window, first = vocabulary.window(ids, rewording.first, rewording.last, middle, self._settings.reach)
         last = first + len(middle)
         if (key := tuple(window)) not in passes:
             logits = self._model.run(window, range(first, last) if filling else [])

@@ -1,4 +1,4 @@
-"""What the grammar rankers know about an option, before it is verified.
+"""What the grammar rankers know about a candidate, before it is verified.
 
 A stored ranker names the features that it takes, so features may be added but never changed.
 """
@@ -7,7 +7,7 @@ import math
 from typing import get_args
 
 from jiaodui.checks.model.first_pass import head_evidence
-from jiaodui.checks.model.grammar.proposals import BLANK, MARKS, Proposal, Way
+from jiaodui.checks.model.grammar.rewordings import BLANK, MARKS, Rewording, Way
 from jiaodui.checks.model.grammar.tags import Action, Gap
 from jiaodui.checks.model.ranking import Features
 from jiaodui.checks.model.reading import Reading
@@ -46,10 +46,10 @@ def _log(probability: float) -> float:
     return math.log(probability + 1e-4)
 
 
-def proposal_features(reading: Reading, proposal: Proposal) -> Features:
+def tag_features(reading: Reading, rewording: Rewording) -> Features:
     assert reading.tagging
     (actions, gaps), trouble = reading.tagging, reading.tagging.trouble
-    way, first, last, (start, end, new), probability = proposal
+    way, first, last, (start, end, new), probability = rewording
     here = slice(first, max(last, first + 1))
     doubts = [(doubt.place, next(iter(doubt.rivals.values()))["first"]) for doubt in reading.doubts]
     features: Features = {f"is_{name}": way == name for name in get_args(Way)}

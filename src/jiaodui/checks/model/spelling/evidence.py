@@ -21,7 +21,7 @@ Partners = Mapping[int, tuple[Doubt, str]]
 """For a position, a neighbour whose correction goes with its own."""
 
 
-class Candidate(NamedTuple):
+class Respelling(NamedTuple):
     offset: int
     char: str
     context: str
@@ -50,8 +50,8 @@ def find_partners(doubts: Sequence[Doubt], vocabulary: Vocabulary, words: Counts
 
 def unverified(
     sentence: str, doubts: Sequence[Doubt], partners: Partners, vocabulary: Vocabulary, least: float
-) -> list[Candidate]:
-    candidates = []
+) -> list[Respelling]:
+    respellings = []
     for doubt in doubts:
         context = sentence
         if partner := partners.get(doubt.place):
@@ -59,14 +59,14 @@ def unverified(
         for rank, (column, evidence) in enumerate(doubt.rivals.items()):
             if column == doubt.suspect or (rank < 3 and evidence["first"] >= np.log(least)):
                 char = vocabulary.output_tokens[column]
-                candidates.append(Candidate(doubt.place, char, context, doubt.evidence | evidence))
-    return candidates
+                respellings.append(Respelling(doubt.place, char, context, doubt.evidence | evidence))
+    return respellings
 
 
 def verified(
     model: Model, sentence: str, tokens: Tokens, doubts: Sequence[Doubt], partners: Partners, settings: Verification
-) -> list[Candidate]:
-    vocabulary, candidates = model.vocabulary, []
+) -> list[Respelling]:
+    vocabulary, respellings = model.vocabulary, []
     mended: dict[int, tuple[int, str]] = {}
     for token, place, shared, rivals, suspect in doubts[:_MOST_VERIFIED]:
         ids, context = list(tokens.ids), sentence
@@ -91,8 +91,8 @@ def verified(
                 "masked_with_prior": float(with_prior[column]),
             }
             char = vocabulary.output_tokens[column]
-            candidates.append(Candidate(place, char, context, position | rivals[column] | evidence))
+            respellings.append(Respelling(place, char, context, position | rivals[column] | evidence))
         # A slip nearby misleads the model, so later positions are verified with this one mended.
         if rivals[ranked[0]]["first"] > _TRUSTED and masked[ranked[0]] > masked[typed]:
             mended[token] = place, vocabulary.output_tokens[ranked[0]]
-    return candidates
+    return respellings

@@ -6,10 +6,10 @@ A stored ranker names the features that it takes, so features may be added but n
 from collections.abc import Sequence
 
 from jiaodui.checks.model.ranking import Features
-from jiaodui.checks.model.spelling.evidence import Candidate
+from jiaodui.checks.model.spelling.evidence import Respelling
 from jiaodui.hanzi.similarity import Sound
 from jiaodui.hanzi.surnames import SURNAMES
-from jiaodui.lexicon.slips import slip_keys
+from jiaodui.lexicon.typos import slip_keys
 from jiaodui.lexicon.usage import LONGEST_WORD, Usage
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.text.script import has_han
@@ -20,34 +20,34 @@ WORD_CLASSES = {"verb": "v", "action": "vn", "noun": "n nr ns nt nz", "modifier"
 _SPECIAL = "的地得他她它"
 
 
-def describe(sentence: str, candidates: Sequence[Candidate], vocabulary: Vocabulary, usage: Usage) -> list[Features]:
-    if not candidates:
+def describe(sentence: str, respellings: Sequence[Respelling], vocabulary: Vocabulary, usage: Usage) -> list[Features]:
+    if not respellings:
         return []
     style = usage.style(sentence)
-    rows = [style | c.evidence | _pair_features(c, vocabulary, usage) | _usage_features(c, usage) for c in candidates]
+    rows = [style | c.evidence | _pair_features(c, vocabulary, usage) | _usage_features(c, usage) for c in respellings]
     idioms = usage.idioms.suspects(sentence, usage.words)
-    for candidate, row in zip(candidates, rows, strict=True):
-        row["completes_idiom"] = idioms.get(candidate.offset) == candidate.char
+    for respelling, row in zip(respellings, rows, strict=True):
+        row["completes_idiom"] = idioms.get(respelling.offset) == respelling.char
         row["support"] = row["first_gain"] + (0.5 * (row["masked_gain"] + row["prior"]) if "masked" in row else 0)
-    for candidate, row in zip(candidates, rows, strict=True):
+    for respelling, row in zip(respellings, rows, strict=True):
         for name, distances in (("lead_here", (0,)), ("lead_nearby", (1, 2))):
             rivals = (
                 other["support"]
-                for rival, other in zip(candidates, rows, strict=True)
-                if rival is not candidate and abs(rival.offset - candidate.offset) in distances
+                for rival, other in zip(respellings, rows, strict=True)
+                if rival is not respelling and abs(rival.offset - respelling.offset) in distances
             )
             row[name] = row["support"] - max(rivals, default=-15.0)
-        around = slice(max(0, candidate.offset - 1), candidate.offset + 2)
-        row["beside_correction"] = candidate.context[around] != sentence[around]
+        around = slice(max(0, respelling.offset - 1), respelling.offset + 2)
+        row["beside_correction"] = respelling.context[around] != sentence[around]
     return rows
 
 
-def _pair_features(candidate: Candidate, vocabulary: Vocabulary, usage: Usage) -> Features:
-    offset, meant, context, _ = candidate
+def _pair_features(respelling: Respelling, vocabulary: Vocabulary, usage: Usage) -> Features:
+    offset, meant, context, _ = respelling
     typed, column = context[offset], vocabulary.columns[meant]
     likeness = vocabulary.similarity.compare(vocabulary.glyphs[typed])
     typed_count, meant_count = usage.runs.logs([typed, meant])
-    slips = {name: usage.slips.log_count(key) for name, key in slip_keys(typed, meant, offset, context).items()}
+    slips = {name: usage.typos.log_count(key) for name, key in slip_keys(typed, meant, offset, context).items()}
     around = [context[max(0, offset - 1) : offset + 1], context[offset : offset + 2]]
     in_context = zip((slips["with_before"], slips["with_after"]), usage.runs.logs(around), strict=True)
     return {
@@ -60,7 +60,7 @@ def _pair_features(candidate: Candidate, vocabulary: Vocabulary, usage: Usage) -
         "slip_count_in_context": max(slips["with_before"], slips["with_after"]),
         "slip_rate_in_context": max((slip - usual for slip, usual in in_context if slip), default=-12.0),
         "slip_rate": slips["pair"] - typed_count if slips["pair"] else -15.0,
-        "reverse_slip_count": usage.slips.log_count(meant + typed),
+        "reverse_slip_count": usage.typos.log_count(meant + typed),
         "typed_slip_rate": slips["typed"] - typed_count,
         "meant_slip_rate": slips["meant"] - meant_count,
         **{f"typed_{char}": typed == char for char in _SPECIAL},
@@ -77,8 +77,8 @@ def _surname_distance(text: str, offset: int) -> int:
     return next((back for back in (1, 2) if offset >= back and text[offset - back] in SURNAMES), 0)
 
 
-def _usage_features(candidate: Candidate, usage: Usage) -> Features:
-    offset, meant, context, _ = candidate
+def _usage_features(respelling: Respelling, usage: Usage) -> Features:
+    offset, meant, context, _ = respelling
     before = context[max(0, offset - LONGEST_WORD) : offset].rjust(LONGEST_WORD)
     after = context[offset + 1 : offset + 1 + LONGEST_WORD].ljust(LONGEST_WORD)
     as_typed, as_meant = (_fit(before + char + after, usage) for char in (context[offset], meant))

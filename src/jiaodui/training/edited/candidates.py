@@ -1,11 +1,11 @@
-"""Gathers the examples' options into tables, and fits the triages and the rankers of sentences on them."""
+"""Gathers the examples' candidates into tables, and fits the triages and the rankers of sentences on them."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from jiaodui.checks.model.cascade import Option
+from jiaodui.checks.model.cascade import Candidate
 from jiaodui.checks.model.ranking import feature_matrix
 from jiaodui.errors import JiaoduiError
 from jiaodui.reports.progress import say
@@ -22,10 +22,10 @@ from jiaodui.training.ranker.learners import Ranker
 _WEIGHTS = {"sure": 1.0, "seen": 0.5, "likely": 0.5, "made up": 0.5, "prose": 1.0}
 _TRIAGE_TREES = 200
 _HOPELESS, _HOPELESS_KEPT = -4.5, 0.2
-"""Of the wrong options that have lower log-odds for learners, this share is enough to fit a triage."""
+"""Of the wrong candidates that have lower log-odds for learners, this share is enough to fit a triage."""
 
 
-class Options(NamedTuple):
+class Candidates(NamedTuple):
     """Those of one sentence and one check."""
 
     changes: list[Change]
@@ -34,10 +34,17 @@ class Options(NamedTuple):
     matrix: np.ndarray
 
     @classmethod
-    def of(cls, options: Sequence[Option]) -> "Options":
-        names = tuple(sorted(options[0].features)) if options else ()
-        matrix = feature_matrix([option.features for option in options], names) if options else np.zeros((0, 0))
-        return cls([option.change for option in options], [option.question for option in options], names, matrix)
+    def of(cls, candidates: Sequence[Candidate]) -> "Candidates":
+        names = tuple(sorted(candidates[0].features)) if candidates else ()
+        matrix = (
+            feature_matrix([candidate.features for candidate in candidates], names) if candidates else np.zeros((0, 0))
+        )
+        return cls(
+            [candidate.change for candidate in candidates],
+            [candidate.question for candidate in candidates],
+            names,
+            matrix,
+        )
 
 
 def judge_of(example: Example, verdicts: Verdicts) -> Callable[[Change], bool]:
@@ -52,11 +59,13 @@ def weight_of(example: Example, right: bool) -> float:
 
 
 class Table:
-    """A row for each option."""
+    """A row for each candidate."""
 
-    def __init__(self, name: str, examples: Sequence[Example], options: Sequence[Options], verdicts: Verdicts) -> None:
-        self.name, self._options = name, options
-        held = [(example, own) for example, own in zip(examples, options, strict=True) if own.changes]
+    def __init__(
+        self, name: str, examples: Sequence[Example], candidates: Sequence[Candidates], verdicts: Verdicts
+    ) -> None:
+        self.name, self._candidates = name, candidates
+        held = [(example, own) for example, own in zip(examples, candidates, strict=True) if own.changes]
         rows = [(example, right) for example, own in held for right in map(judge_of(example, verdicts), own.changes)]
         self.labels = np.array([right for _, right in rows], dtype=bool)
         self.weights = np.array([weight_of(*row) for row in rows])
@@ -64,10 +73,10 @@ class Table:
         if len({*self.folds[self.labels]}) < 2:
             raise JiaoduiError(f"{name}: the encoder proposed too few right corrections in the examples; give more")
         self.names, self.matrix = [*held[0][1].names], np.concatenate([own.matrix for _, own in held])
-        say(f"{name}: {len(rows)} options, {self.labels.sum()} right")
+        say(f"{name}: {len(rows)} candidates, {self.labels.sum()} right")
 
     def by_sentence(self, values: np.ndarray) -> list[np.ndarray]:
-        return np.split(values, np.cumsum([len(own.changes) for own in self._options])[:-1])
+        return np.split(values, np.cumsum([len(own.changes) for own in self._candidates])[:-1])
 
     def fit_triage(self, worth: float, trees: int, seed: int) -> tuple[Stage, list[Collection[Hashable]]]:
         """And the questions that it finds worth asking in each sentence."""
@@ -76,8 +85,8 @@ class Table:
         weights = np.where(hopeless, 1 / _HOPELESS_KEPT, self.weights)
         ranker = Ranker(self.matrix[kept], self.labels[kept], min(trees, _TRIAGE_TREES), seed, weights[kept])
         chances = ranker.predict(self.matrix)
-        say(f"{self.name}: keeps {(chances >= worth).sum()} options, {(chances[self.labels] >= worth).sum()} right")
-        worthy = zip(self._options, self.by_sentence(chances >= worth), strict=True)
+        say(f"{self.name}: keeps {(chances >= worth).sum()} candidates, {(chances[self.labels] >= worth).sum()} right")
+        worthy = zip(self._candidates, self.by_sentence(chances >= worth), strict=True)
         return Stage(ranker, self.names), [
             {q for q, asked in zip(own.questions, row, strict=True) if asked} for own, row in worthy
         ]

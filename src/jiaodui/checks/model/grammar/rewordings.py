@@ -23,7 +23,7 @@ _LONGEST_DELETION, _LONGEST_REPLACED, _LONGEST_MOVED = 4, 2, 6
 _MOST = 12
 
 
-class Proposal(NamedTuple):
+class Rewording(NamedTuple):
     way: Way
     first: int
     last: int
@@ -32,12 +32,12 @@ class Proposal(NamedTuple):
     probability: float
 
 
-def distinct(sentence: str, proposals: Iterable[Proposal]) -> list[Proposal]:
+def distinct(sentence: str, rewordings: Iterable[Rewording]) -> list[Rewording]:
     """The likeliest first; of those that give the same sentence, only one."""
-    by_result: dict[str, Proposal] = {}
-    for proposal in sorted(proposals, key=lambda proposal: -proposal.probability):
-        start, end, new = proposal.change
-        by_result.setdefault(sentence[:start] + new + sentence[end:], proposal)
+    by_result: dict[str, Rewording] = {}
+    for rewording in sorted(rewordings, key=lambda rewording: -rewording.probability):
+        start, end, new = rewording.change
+        by_result.setdefault(sentence[:start] + new + sentence[end:], rewording)
     by_result.pop(sentence, None)
     return [*by_result.values()]
 
@@ -50,13 +50,13 @@ class Proposer:
         self._han = [*map(vocabulary.is_correctable, self._chars)]
         self._unknown = [token == vocabulary.unknown for token in tokens.ids]
 
-    def proposals(self, tagger: Tagger) -> list[Proposal]:
+    def rewordings(self, tagger: Tagger) -> list[Rewording]:
         found = [*self._deletions(), *self._replacements(tagger), *self._insertions(tagger), *self._swaps()]
         return distinct(self._sentence, found)[:_MOST]
 
-    def _proposal(self, way: Way, first: int, last: int, new: str, probability: float) -> Proposal:
+    def _rewording(self, way: Way, first: int, last: int, new: str, probability: float) -> Rewording:
         start = self._starts[first]
-        return Proposal(way, first, last, Change(start, start + last - first, new), float(probability))
+        return Rewording(way, first, last, Change(start, start + last - first, new), float(probability))
 
     def _likely(self, probabilities: np.ndarray) -> list[int]:
         return [token for token in np.flatnonzero(probabilities >= self._least).tolist() if token]
@@ -81,10 +81,10 @@ class Proposer:
     def _ends_sentence(self, token: int) -> bool:
         return not any(self._han[token:])
 
-    def _deletions(self) -> Iterator[Proposal]:
+    def _deletions(self) -> Iterator[Rewording]:
         for first, last, probability in self._spans(Action.DELETE, _LONGEST_DELETION):
             if last - first < sum(self._han) and not joins_latin(self._chars[first - 1], self._chars[last]):
-                yield self._proposal("delete", first, last, "", probability)
+                yield self._rewording("delete", first, last, "", probability)
         probabilities = self._tagging.actions[:, Action.DELETE]
         for token in filter(self._is_mark, self._likely(probabilities)):
             mark, beside = self._chars[token], self._is_mark(token - 1) or self._is_mark(token + 1)
@@ -93,21 +93,21 @@ class Proposer:
             last_stop = mark in _STOPS and not any(self._chars[token + side] in [*_STOPS] for side in (-1, 1))
             between_words = self._han[token - 1] and self._han[token + 1]
             if not meant and not last_stop and (beside or between_words):
-                yield self._proposal("delete", token, token + 1, "", probabilities[token])
+                yield self._rewording("delete", token, token + 1, "", probabilities[token])
 
-    def _replacements(self, tagger: Tagger) -> Iterator[Proposal]:
+    def _replacements(self, tagger: Tagger) -> Iterator[Rewording]:
         for blanks, action in enumerate((Action.REPLACE_WITH_ONE, Action.REPLACE_WITH_TWO), 1):
             for first, last, probability in self._spans(action, _LONGEST_REPLACED):
-                yield self._proposal("replace", first, last, BLANK * blanks, probability)
+                yield self._rewording("replace", first, last, BLANK * blanks, probability)
         for column, mark in enumerate(tagger.marks, len(Action)):
             probabilities = self._tagging.actions[:, column]
             for token in filter(self._is_mark, self._likely(probabilities)):
                 # Whether a sentence should end where it does depends on the next, which the model has not seen;
                 # and any statement can be meant as a question.
                 if not self._ends_sentence(token) or (self._chars[token], mark) == ("。", "？"):
-                    yield self._proposal("replace", token, token + 1, mark, probabilities[token])
+                    yield self._rewording("replace", token, token + 1, mark, probabilities[token])
 
-    def _insertions(self, tagger: Tagger) -> Iterator[Proposal]:
+    def _insertions(self, tagger: Tagger) -> Iterator[Rewording]:
         texts = {Gap.ONE: BLANK, Gap.TWO: BLANK * 2} | dict(enumerate(tagger.insertions, len(Gap)))
         for token in self._likely(1 - self._tagging.gaps[:, Gap.NOTHING]):
             place, sides = self._starts[token], (token - 1, token)
@@ -117,9 +117,9 @@ class Proposer:
             for gap, text in texts.items():
                 allowed = (all if text in MARKS else any)(self._han[side] for side in sides)
                 if allowed and (probability := self._tagging.gaps[token, gap]) >= self._least:
-                    yield self._proposal("insert", token, token, text, probability)
+                    yield self._rewording("insert", token, token, text, probability)
 
-    def _swaps(self) -> Iterator[Proposal]:
+    def _swaps(self) -> Iterator[Rewording]:
         later, earlier = (self._tagging.actions[:, action] for action in (Action.MOVE_LATER, Action.MOVE_EARLIER))
         staying = self._tagging.actions[:, Action.KEEP]
         for middle in self._likely(np.sqrt(np.roll(later, 1) * earlier)):
@@ -131,4 +131,4 @@ class Proposer:
                 last += 1
             if last in self._runs(first, 2 * _LONGEST_MOVED):
                 new = "".join(self._chars[middle:last] + self._chars[first:middle])
-                yield self._proposal("swap", first, last, new, np.sqrt(later[middle - 1] * earlier[middle]))
+                yield self._rewording("swap", first, last, new, np.sqrt(later[middle - 1] * earlier[middle]))

@@ -25,7 +25,7 @@ def slip_keys(typed: str, meant: str, offset: int, text: str) -> dict[str, str]:
     }
 
 
-class Slips:
+class Typos:
     def __init__(self, counts: Mapping[str, int]) -> None:
         self._counts = counts
         self._mended: dict[str, list[str]] = defaultdict(list)
@@ -33,7 +33,7 @@ class Slips:
             self._mended[key[:2]].append(key[2:])
 
     @classmethod
-    def of(cls, pairs: Iterable[tuple[str, str]]) -> "Slips":
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> "Typos":
         return cls(
             Counter(
                 key
@@ -45,7 +45,7 @@ class Slips:
         )
 
     @classmethod
-    def read(cls, path: Path) -> "Slips":
+    def read(cls, path: Path) -> "Typos":
         return cls(json.loads(path.read_bytes()))
 
     def write(self, path: Path) -> None:
