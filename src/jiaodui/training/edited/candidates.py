@@ -18,8 +18,8 @@ from jiaodui.training.grammar.labels import matcher
 from jiaodui.training.ranker.cascade import FOLDS, Stage
 from jiaodui.training.ranker.learners import Ranker
 
-# A likely fix is an error two times in three. One that is made up, or that the encoder trained on, is easier to find.
-_WEIGHTS = {"sure": 1.0, "seen": 0.5, "likely": 0.5, "made up": 0.5, "prose": 1.0}
+# Not every likely fix has a verdict. One that is made up, or that the encoder trained on, is easier to find.
+_WEIGHTS = {"sure": 1.0, "seen": 0.6, "likely": 0.8, "made up": 0.5, "prose": 1.0}
 _TRIAGE_TREES = 200
 _HOPELESS, _HOPELESS_KEPT = -4.5, 0.2
 """Of the wrong candidates that have lower log-odds for learners, this share is enough to fit a triage."""
@@ -48,8 +48,10 @@ class Candidates(NamedTuple):
 
 
 def judge_of(example: Example, verdicts: Verdicts) -> Callable[[Change], bool]:
-    found = [change for change, verdict in verdicts.on(example.sentence).items() if verdict == "real"]
-    pairs = (Pair(example.sentence, splice(example.sentence, [change])) for change in (*example.changes, *found))
+    """A verdict overrules the fix that was made, which may have been a rewording."""
+    real = [change for change, verdict in verdicts.on(example.sentence).items() if verdict == "real"]
+    real += [change for change in example.changes if not verdicts.of(example.sentence, change)]
+    pairs = (Pair(example.sentence, splice(example.sentence, [change])) for change in real)
     matchers = [*map(matcher, pairs)]
     return lambda change: any(matches(change) for matches in matchers)
 

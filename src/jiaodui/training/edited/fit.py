@@ -64,6 +64,10 @@ class Found(NamedTuple):
     alarm: Alarm
     right: bool
 
+    @property
+    def wants_a_verdict(self) -> bool:
+        return self.example.origin == "likely" or (not self.right and self.example.origin != "made up")
+
 
 class EditedFit:
     def __init__(self, recipe: EditedRecipe, data: Path, output: Path) -> None:
@@ -233,7 +237,7 @@ def fit_edited(recipe: EditedRecipe, data: Path, output: Path) -> None:
     fit.write_folder(record)
     record, in_documents = fit.with_thresholds(record)
     fit.write_folder(record)
-    unmarked = [each.alarm for each in found if not each.right and each.example.origin != "made up"]
+    unmarked = [each.alarm for each in found if each.wants_a_verdict]
     fit.verdicts.write_unjudged([*in_documents, *unmarked], output / WORK / "unjudged.tsv")
 
 
