@@ -154,8 +154,8 @@ class EditedRecord(Record):
 
     features: dict[str, list[str]]
     """By the name of each ranker's file."""
-    worth: dict[str, float]
-    """For each check, the least probability that is verified."""
+    worth: float
+    """The triage's least probability that is verified."""
     slope: float
     shift: float
     """These two turn the last ranker's log-odds into those of an ordinary document."""

@@ -140,10 +140,12 @@ class EditedRecipe(Recipe):
     prose: Sample
     corpus: list[Sample] = []
     made_up: NonNegativeInt = 0
+    dropped: NonNegativeInt = 0
+    other_errors: list[Source] = []
     terms: Path | None = None
     term_fields: list[str] = []
     verdicts: Path
-    worth: dict[Literal["spelling", "grammar"], Share] = {"spelling": 0.03, "grammar": 0.03}
+    worth: Share = 0.03
     trees: PositiveInt = 500
     documents: Sample
     left_out: list[str] = []

@@ -141,10 +141,10 @@ class ModelChecker:
     ) -> Iterator[tuple[_Sentence, Edit]]:
         if self._edited and edits:
             alarms = [Alarm(sentence.read, _change(edit), edit.confidence) for sentence, edit in edits]
-            confidences = self._edited.weigh(alarms, OwnUsage([text], self._corpus_usage), characters)
-            for (sentence, edit), confidence in zip(edits, confidences, strict=True):
-                if confidence >= self._edited.required(sensitivity, edit.original, edit.replacement):
-                    yield sentence, replace(edit, confidence=confidence)
+            weights = self._edited.weigh(alarms, OwnUsage([text], self._corpus_usage), characters)
+            for (sentence, edit), alarm, weight in zip(edits, alarms, weights, strict=True):
+                if self._edited.accepts(alarm, weight, sensitivity):
+                    yield sentence, replace(edit, confidence=weight.confidence)
 
     def _placed(self, sentence: _Sentence, edit: Edit, hong_kong: bool, preferences: Preferences) -> Iterator[Edit]:
         """The edit as users see it, unless the sentence's own script has it already."""

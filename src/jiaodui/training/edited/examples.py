@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Literal, NamedTuple
 
+import rjieba
+
 from jiaodui.checks.model.ranked import LONGEST_SENTENCE
 from jiaodui.runtime.folder import ModelFolder
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import Change, align
-from jiaodui.text.script import is_chinese, to_simplified, traditional_lead
+from jiaodui.text.edit import splice
+from jiaodui.text.script import is_all_han, is_chinese, to_simplified, traditional_lead
 from jiaodui.text.sentences import split_sentences
 from jiaodui.training.fixes import Fix, simplified
 from jiaodui.training.grammar.slips import Slipper
@@ -69,3 +72,16 @@ def made_up_pairs(folder: ModelFolder, clean: Sequence[str], fixes: Sequence[Fix
     )
     faulty = (pair for pair in pairs if len(align(*pair)) == 1)
     return [pair for pair, _ in zip(faulty, range(count), strict=False)]
+
+
+def with_a_character_dropped(clean: Sequence[str], count: int, seed: int) -> list[Pair]:
+    """In a history, a missing character is hard to tell from a rewording, so the fixes have too few of them."""
+    random, pairs = Random(seed), []
+    for text in (text for text in map(simplified, clean) if len(text) <= _LONGEST_MADE_UP):
+        words = [range(a, b) for word, a, b in rjieba.tokenize(text, hmm=False) if b - a > 1 and is_all_han(word)]
+        if len(pairs) == count:
+            break
+        if len(words) > 2:
+            place = random.choice(random.choice(words))
+            pairs.append(Pair(splice(text, [(place, place + 1, "")]), text))
+    return pairs

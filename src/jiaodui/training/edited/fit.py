@@ -34,6 +34,7 @@ from jiaodui.training.edited.examples import (
     fold_of,
     made_up_pairs,
     sample,
+    with_a_character_dropped,
 )
 from jiaodui.training.edited.tables import count_fields, read_terms
 from jiaodui.training.edited.thresholds import (
@@ -50,7 +51,7 @@ from jiaodui.training.loop import WORK
 from jiaodui.training.ranker.cascade import FOLDS, Stage
 from jiaodui.training.ranker.memory import RememberingModel
 from jiaodui.training.recipe import EditedRecipe
-from jiaodui.training.sources import data_file, read_source
+from jiaodui.training.sources import data_file, read_source, read_sources
 from jiaodui.training.store import Store
 
 CHECKS = ("spelling", "grammar")
@@ -119,6 +120,13 @@ class EditedFit:
         if recipe.made_up:
             for pair in made_up_pairs(self.start, [*spare], self.fixes, recipe.made_up, recipe.seed):
                 examples += examples_of(pair, "made up", spare[pair.target], fold_of(pair.target))
+        for pair in read_sources(recipe.other_errors, self._data):
+            if pair.source != pair.target:
+                examples += examples_of(pair, "seen", next(iter(self.corpus), ""), fold_of(pair.target))
+        each = recipe.dropped // len(self.prose)
+        for repository, sentences in self.prose.items():
+            for pair in with_a_character_dropped(sample(sentences, len(sentences))[::-1], each, recipe.seed):
+                examples += examples_of(pair, "made up", repository, fold_of(repository))
         return examples
 
     def _sentence(self, example: Example) -> Sentence | None:
@@ -143,30 +151,24 @@ class EditedFit:
         key = example.sentence, example.fold, check, sorted(map(ascii, questions))
         return self._store.remembered(key, verify) if questions else Candidates.of([])
 
-    def fit_sentences(self) -> list[Found]:
-        """Fits both cascades. Returns the examples' findings, by rankers that never saw them."""
-        recipe, examples, found = self.recipe, self.examples, []
+    def fit_check(self, check: str) -> list[Found]:
+        """Fits its cascade. Returns the examples' findings, by rankers that never saw them."""
+        recipe, examples, (ranker_file, triage_file) = self.recipe, self.examples, layout.EDITED_RANKERS[check]
         self.fields  # noqa: B018 - counted once, before the threads ask for it
-        proposed = _with_progress("proposing", map_in_order(self.proposed, examples), len(examples))
-        for number, check in enumerate(CHECKS):
-            ranker_file, triage_file = layout.EDITED_RANKERS[check]
-            table = Table(f"{check} triage", examples, [candidates[number] for candidates in proposed], self.verdicts)
-            self.stages[triage_file], questions = table.fit_triage(recipe.worth[check], recipe.trees, recipe.seed)
-            jobs = ((example, check, asked) for example, asked in zip(examples, questions, strict=True))
-            candidates = _with_progress(
-                f"verifying {check}", map_in_order(lambda job: self.verified(*job), jobs), len(examples)
-            )
-            table = Table(f"{check} ranker", examples, candidates, self.verdicts)
-            ranker, chances = cross_fit(
-                table.matrix, table.labels, table.weights, table.folds, recipe.trees, recipe.seed
-            )
-            self.stages[ranker_file] = Stage(ranker, table.names)
-            for example, own, row in zip(examples, candidates, table.by_sentence(chances), strict=True):
-                for change, confidence, _ in choose(own.changes, row.tolist()):
-                    if confidence >= WORTH_WEIGHING:
-                        alarm = Alarm(example.sentence, change, confidence)
-                        found.append(Found(example, alarm, judge_of(example, self.verdicts)(change)))
-        return found
+        own = map_in_order(lambda example: self.proposed(example)[CHECKS.index(check)], examples)
+        table = Table(f"{check} triage", examples, _with_progress("proposing", own, len(examples)), self.verdicts)
+        self.stages[triage_file], questions = table.fit_triage(recipe.worth, recipe.trees, recipe.seed)
+        jobs = ((example, check, asked) for example, asked in zip(examples, questions, strict=True))
+        verified = _with_progress("verifying", map_in_order(lambda job: self.verified(*job), jobs), len(examples))
+        table = Table(f"{check} ranker", examples, verified, self.verdicts)
+        ranker, chances = cross_fit(table.matrix, table.labels, table.weights, table.folds, recipe.trees, recipe.seed)
+        self.stages[ranker_file] = Stage(ranker, table.names)
+        return [
+            Found(example, Alarm(example.sentence, change, confidence), judge_of(example, self.verdicts)(change))
+            for example, candidates, row in zip(examples, verified, table.by_sentence(chances), strict=True)
+            for change, confidence, _ in choose(candidates.changes, row.tolist())
+            if confidence >= WORTH_WEIGHING
+        ]
 
     def fit_usage(self, found: Sequence[Found]) -> np.ndarray:
         """Returns [findings, contexts]: probabilities by rankers that never saw them."""
@@ -191,7 +193,7 @@ class EditedFit:
         say(f"the prose has {characters} characters, and {1e4 * rate:.1f} errors that were found in 10,000")
         return EditedRecord(
             features={name: stage.features for name, stage in self.stages.items()},
-            worth={str(check): worth for check, worth in self.recipe.worth.items()},
+            worth=self.recipe.worth,
             slope=slope,
             shift=shift,
             error_rate=rate,
@@ -232,7 +234,7 @@ def fit_edited(recipe: EditedRecipe, data: Path, output: Path) -> None:
     if output.resolve() == (recipe.start or SHIPPED).resolve():
         raise JiaoduiError("output must differ from start")
     fit = EditedFit(recipe, data, output)
-    found = fit.fit_sentences()
+    found = [each for check in CHECKS for each in fit.fit_check(check)]
     record = fit.calibrated(found, fit.fit_usage(found))
     fit.write_folder(record)
     record, in_documents = fit.with_thresholds(record)

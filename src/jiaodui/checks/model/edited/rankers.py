@@ -35,6 +35,12 @@ class Alarm(NamedTuple):
         return self.sentence[self.change.start : self.change.end]
 
 
+class Weight(NamedTuple):
+    confidence: float
+    if_ordinary: float
+    """What it would be if the text were as faulty as an ordinary document."""
+
+
 class EditedRankers:
     def __init__(self, folder: ModelFolder, knowledge: Knowledge, checks: Collection[str], *, fast: bool) -> None:
         assert folder.manifest.edited
@@ -56,21 +62,25 @@ class EditedRankers:
         sentence, choices = Sentence(self._knowledge, text, first, self._checks), []
         for check in {*self._checks, "grammar"} & EDITED_RANKERS.keys():
             rank, triage = (self._rankers[name] for name in EDITED_RANKERS[check])
-            worth = self._record.worth[check] * (_FAST if self._fast else 1)
+            worth = self._record.worth * (_FAST if self._fast else 1)
             choices += Cascade(sentence.examiner(check), triage, rank).choices(sentence.reading, worth)
         return sorted(choice for choice in choices if choice.confidence >= WORTH_WEIGHING)
 
-    def weigh(self, alarms: Sequence[Alarm], own: OwnUsage, characters: int) -> list[float]:
-        """The confidence of each of a text's findings. `own` holds the text, of which `characters` were read."""
+    def weigh(self, alarms: Sequence[Alarm], own: OwnUsage, characters: int) -> list[Weight]:
+        """For each of a text's alarms. `own` holds the text, of which `characters` were read."""
         record = self._record
         rows = [usage_features(*alarm, own, self._knowledge.fields) for alarm in alarms]
         odds = [math.exp(record.slope * log_odds(p) + record.shift) for p in self._rankers[USAGE_RANKER](rows)]
         degrees = faultiness(independent(alarms, odds), record.error_rate * characters, record.faulty_share)
-        return [in_such_a_text(each, degrees) for each in odds]
+        return [Weight(in_such_a_text(each, degrees), each / (1 + each)) for each in odds]
 
-    def required(self, sensitivity: str, old: str, new: str) -> float:
-        bars = self._record.particle_thresholds if is_particle(old, new) else self._record.thresholds
-        return bars.low if sensitivity == "low" else bars.normal
+    def accepts(self, alarm: Alarm, weight: Weight, sensitivity: str) -> bool:
+        """`low` is applied unseen, to short records too, so it does not rest on the guess that a text is a draft."""
+        particle = is_particle(alarm.old, alarm.change.new)
+        bars = self._record.particle_thresholds if particle else self._record.thresholds
+        if sensitivity == "low":
+            return weight.confidence >= bars.low and weight.if_ordinary >= self._record.thresholds.normal
+        return weight.confidence >= bars.normal
 
 
 def independent(alarms: Sequence[Alarm], odds: Sequence[float]) -> list[float]:
