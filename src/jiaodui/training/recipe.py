@@ -149,9 +149,9 @@ class EditedRecipe(Recipe):
     trees: PositiveInt = 500
     documents: Sample
     left_out: list[str] = []
-    false_alarms: Bars = Bars(normal=1.3, low=0.1)
-    particle_false_alarms: Bars = Bars(normal=0.3, low=0.05)
-    faulty_share: Share = 0.2
+    false_alarms: Bars = Bars(normal=1.7, low=0.1)
+    particle_false_alarms: Bars = Bars(normal=0.15, low=0.05)
+    faulty_share: Share = 0.8
 
 
 class Seq2SeqNetwork(Record):

@@ -35,6 +35,10 @@ def _is_data(match: Match, context: Context) -> bool:
     return bool(is_row) or not (context.strict or len(line) > 40 or compiled("[，。；！？]").search(line))
 
 
+def _between_quoted_latin(match: Match) -> bool:
+    return follows(match, "[A-Za-z][”’]") and bool(compiled("[“‘][A-Za-z]").match(match.string, match.end()))
+
+
 def _half_width(context: Context) -> Iterator[Hit]:
     counts = context.counts(_widths)
     half, full = (sum(counts[mark] for mark in marks) for marks in (_FULL_WIDTH, _FULL_WIDTH.values()))
@@ -49,6 +53,7 @@ def _half_width(context: Context) -> Iterator[Hit]:
         )
         is_path = mark != "," and match.string[match.end() : match.end() + 1].isascii() and follows(match, "[/:@#].*")
         is_list = follows(match, r"[A-Za-z0-9], ?[A-Za-z0-9]+") or follows(match, r"[(\[][^)\]]*")
+        is_list = is_list or _between_quoted_latin(match)
         if not (is_ratio or is_path or is_list or (mark == "." and parts_a_name(match))) and in_prose(match, context):
             yield Hit(*match.span(), _FULL_WIDTH[mark])
 
@@ -113,6 +118,7 @@ RULES = [
             "会议8:30开始，共有1,200人参加。",
             "这部电影是克里斯托弗.诺兰执导的，很好看。",
             "请打开说明.txt，再调用 print(姓名,年龄)。",
+            "这一课的生词有“river”, “bank”，都是名词，也都很常用。",
             "The words 你好,再见 are the first that a learner meets。",
         ],
     ),
