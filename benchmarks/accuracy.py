@@ -13,6 +13,7 @@ from jiaodui.scoring.gold import read_gold
 from jiaodui.scoring.grammar.testset import GrammarSet
 from jiaodui.scoring.spelling import HEADLINE, changes_between, score_spelling
 
+SENSITIVITIES = ["high"]
 SPELLING_SETS = {
     "sighan15": ["sighan15.test.tsv"],
     "sighan15-traditional": ["official/SIGHAN15_CSC_TestTruth.txt", "official/SIGHAN15_CSC_TestInput.txt"],
@@ -24,10 +25,10 @@ SPELLING_SETS = {
 
 
 def corrections(sentences, **keywords):
-    """For each sensitivity. The model remembers its sentences, which spares most of the later passes."""
+    """For each sensitivity."""
     checks = keywords.pop("checks", None) or model_checks(keywords.get("model"))
     pipeline = pipeline_of(Proofreader(checks=checks, **keywords))
-    for sensitivity in ("high", "normal", "low"):
+    for sensitivity in SENSITIVITIES:
         reports = pipeline.varied(sensitivity=sensitivity).check_many(sentences)
         yield sensitivity, [report.corrected for report in reports]
 
@@ -59,7 +60,9 @@ def main():
     parser.add_argument("sets", nargs="*", metavar="SET", help=", ".join([*SPELLING_SETS, "nlpcc18"]))
     parser.add_argument("--fast", action="store_true")
     parser.add_argument("--model", type=Path)
+    parser.add_argument("--also", action="append", default=[], choices=["normal", "low"], help="beside high")
     given = parser.parse_args()
+    SENSITIVITIES.extend(given.also)
     print("| set | sensitivity | P | R | F1 (95% interval) | clean changed |")
     for name in given.sets or [*SPELLING_SETS, "nlpcc18"]:
         keywords = {"fast": given.fast, "model": given.model}

@@ -146,10 +146,11 @@ class EditedRecipe(Recipe):
     term_fields: list[str] = []
     verdicts: Path
     worth: Share = 0.03
+    worth_in_use: Share = 0.1
     trees: PositiveInt = 500
     documents: Sample
     left_out: list[str] = []
-    false_alarms: Bars = Bars(normal=1.7, low=0.1)
+    false_alarms: Bars = Bars(normal=1.4, low=0.1)
     particle_false_alarms: Bars = Bars(normal=0.15, low=0.05)
     faulty_share: Share = 0.8
 

@@ -27,6 +27,7 @@ _DISPUTED = [
 ]
 # Right in Taiwan, and so in much of the training data, but not in simplified text.
 _TAIWANESE = re.compile("想像|计画|企画|规画|身分|部份|成份|佔|妳|牠|藉口|凭藉|份量|纪录者|这麽|那麽|甚么")
+_TAKES_A_NOUN = re.compile("(?:得到|受到|进行|加以|予以|给予|[做作]出)[^，。；：、地]{1,8}$")
 _OPTIONAL = {*"的了着过是就都也还会要在有很个来去上里中和而则所", "一个", "可以", "就是", "的话", "以后"}
 
 
@@ -43,6 +44,12 @@ def is_disputed(sentence: str, change: Change) -> bool:
 def is_taiwanese(sentence: str, change: Change) -> bool:
     old, new = _made(sentence, change)
     return bool(_TAIWANESE.search(new)) and not _TAIWANESE.search(old)
+
+
+def before_a_verbal_noun(sentence: str, change: Change) -> bool:
+    """After 进行 or 得到 a verb serves as a noun, and so takes 的."""
+    start, end, new = change
+    return (sentence[start:end], new) == ("的", "地") and bool(_TAKES_A_NOUN.search(sentence, 0, start))
 
 
 def is_punctuation(sentence: str, change: Change) -> bool:

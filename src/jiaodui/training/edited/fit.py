@@ -193,7 +193,7 @@ class EditedFit:
         say(f"the prose has {characters} characters, and {1e4 * rate:.1f} errors that were found in 10,000")
         return EditedRecord(
             features={name: stage.features for name, stage in self.stages.items()},
-            worth=self.recipe.worth,
+            worth=self.recipe.worth_in_use,
             slope=slope,
             shift=shift,
             error_rate=rate,

@@ -8,16 +8,22 @@ from jiaodui.checks.model.cascade import Cascade, Choice
 from jiaodui.checks.model.edited.examiner import Knowledge, Sentence
 from jiaodui.checks.model.edited.weighing import faultiness, in_such_a_text, is_particle, usage_features
 from jiaodui.checks.model.first_pass import FirstPass
+from jiaodui.checks.model.grammar.idioms import complete_idioms
 from jiaodui.checks.model.grammar.reasons import grammar_edit
-from jiaodui.checks.model.ranking import StoredRanker, log_odds
+from jiaodui.checks.model.names import in_given_name
+from jiaodui.checks.model.ranking import Features, StoredRanker, log_odds
 from jiaodui.checks.model.spelling.reasons import spelling_edit
+from jiaodui.checks.model.taste import before_a_verbal_noun
 from jiaodui.lexicon.own_usage import OwnUsage
+from jiaodui.lexicon.words import REAL_WORD, Lexicon
 from jiaodui.runtime.folder import EDITED_RANKERS, USAGE_RANKER, ModelFolder
 from jiaodui.text.alignment import Change, swap_point
 from jiaodui.text.edit import Edit
 from jiaodui.text.language import Language
 
 WORTH_WEIGHING = 0.03
+_IN_USE = 1.5
+"""The log count at which three characters around a word are taken for wording, and not for a common typo."""
 _FAST = 4
 """How many times as likely a candidate must be for `fast` to verify it."""
 
@@ -64,7 +70,16 @@ class EditedRankers:
             rank, triage = (self._rankers[name] for name in EDITED_RANKERS[check])
             worth = self._record.worth * (_FAST if self._fast else 1)
             choices += Cascade(sentence.examiner(check), triage, rank).choices(sentence.reading, worth)
-        return sorted(choice for choice in choices if choice.confidence >= WORTH_WEIGHING)
+        if "grammar" in self._checks:
+            choices += complete_idioms(self._knowledge.model, sentence.reading, self._knowledge.usage)
+        return sorted(c for c in choices if c.confidence >= WORTH_WEIGHING and not self._is_no_cure(text, c.change))
+
+    def _is_no_cure(self, text: str, change: Change) -> bool:
+        start, end, new = change
+        doubles = end - start == len(new) == 1 and new in (text[start - 1 : start], text[end : end + 1])
+        return (doubles and self._knowledge.usage.words.logs([new * 2])[0] < REAL_WORD) or before_a_verbal_noun(
+            text, change
+        )
 
     def weigh(self, alarms: Sequence[Alarm], own: OwnUsage, characters: int) -> list[Weight]:
         """For each of a text's alarms. `own` holds the text, of which `characters` were read."""
@@ -72,7 +87,27 @@ class EditedRankers:
         rows = [usage_features(*alarm, own, self._knowledge.fields) for alarm in alarms]
         odds = [math.exp(record.slope * log_odds(p) + record.shift) for p in self._rankers[USAGE_RANKER](rows)]
         degrees = faultiness(independent(alarms, odds), record.error_rate * characters, record.faulty_share)
-        return [Weight(in_such_a_text(each, degrees), each / (1 + each)) for each in odds]
+        weights = (Weight(in_such_a_text(each, degrees), each / (1 + each)) for each in odds)
+        # Other errors nearby do not make a name, or wording that others use too, any less right.
+        return [
+            weight._replace(confidence=min(weight)) if self._is_plausible(alarm, row) else weight
+            for alarm, row, weight in zip(alarms, rows, weights, strict=True)
+        ]
+
+    def _is_plausible(self, alarm: Alarm, row: Features) -> bool:
+        (sentence, change, _), words = alarm, self._knowledge.usage.words
+        if is_particle(alarm.old, change.new):
+            return False
+        doubled = not change.new and alarm.old * 2 in sentence and words.logs([alarm.old * 2])[0] > 0
+        technical = row["field_old_most_3"] > _IN_USE and self._is_technical(sentence, change)
+        attested = bool(alarm.old and change.new) and (row["field_old_most_4"] > 0 or technical)
+        return doubled or attested or in_given_name(sentence, change, Lexicon(self._knowledge.usage))
+
+    def _is_technical(self, sentence: str, change: Change) -> bool:
+        """Whether a pair of characters here is clearly commoner in technical documents than in other text."""
+        pairs = [sentence[at : at + 2] for at in range(max(0, change.start - 1), change.end)]
+        own, general = (usage.runs.logs(pairs) for usage in (self._knowledge.fields.usage, self._knowledge.usage))
+        return any(a > b + 1 for a, b in zip(own, general, strict=True))
 
     def accepts(self, alarm: Alarm, weight: Weight, sensitivity: str) -> bool:
         """`low` is applied unseen, to short records too, so it does not rest on the guess that a text is a draft."""
