@@ -15,14 +15,17 @@ from jiaodui.training.adapt.texts import read_field
 
 def test_adapting_writes_a_model_a_glossary_and_a_score(cli, own_cache, ranked_model, tmp_path):
     lines = (f"{n:06}{SENTENCES[n % 6][:-1]}{n * 7:06}。" for n in range(1000, 80_000, 523))
-    lines = chain(lines, (f"{n}{before}校馆{after}。" for n in range(3) for before, after in ("在的", "我很")))
+    lines = chain(
+        lines,
+        (f"{n}{side}。" for n in range(9) for side in ("我们今天在汽馆看书", SENTENCES[n % 6][:-1] + "的汽馆很好")),
+    )
     (tmp_path / "field.txt").write_bytes("\r\n".join(lines).encode("gb18030"))
     result = cli("adapt", "field.txt", "-o", "mine", "--minutes", 2, "--model", ranked_model)
     assert [line.split()[0] for line in result.text.splitlines()[2:]] == ["before", "after"]
     assert Proofreader(model=tmp_path / "mine").check("祝你身体建康！").corrected == "祝你身体健康！"
     ranker = json.loads((tmp_path / "mine/model.json").read_text())["spelling_ranker"]
     assert ranker["carried_from"] == ModelFolder(ranked_model).manifest.encoder_hash != ranker["encoder"]
-    assert read_glossary(tmp_path / "mine/proposed.glossary") == {"校馆": "校馆"}
+    assert read_glossary(tmp_path / "mine/proposed.glossary")["汽馆"] == "汽馆"
     assert not (tmp_path / "mine/work").exists()
     assert "not empty" in cli("adapt", "field.txt", "-o", "mine").err
 

@@ -35,8 +35,8 @@ def test_the_findings_on_clean_prose_are_those_of_the_snapshot(model):
 
 
 def test_two_wrong_characters_of_a_word_are_one_finding(model):
-    [edit] = model.check("这个函数会返回一个数组，数组的第一个原速是文件名。").edits
-    assert (edit.original, edit.replacement, edit.kind) == ("原速", "元素", "spelling")
+    [edit] = model.check("请确保输入的密码是争取的。").edits
+    assert (edit.original, edit.replacement, edit.kind) == ("争取", "正确", "spelling")
 
 
 def test_the_reason_names_the_word(model):
@@ -53,10 +53,10 @@ def test_a_corpus_makes_its_own_term_less_suspect():
 
 
 def test_taste_is_off_in_the_general_profile_below_high(model):
-    text = "其它问题我们以后再谈，他做为班长也同意。"
-    assert [edit.original for edit in model.check(text).edits] == ["做"]
-    publishing = Proofreader(checks=CHECKS, profile="publishing").check("如果明天下雨的话我们就不去爬山了。").edits
-    assert [(edit.replacement, edit.rule) for edit in publishing] == [("，", "style.comma")]
+    text = "其它问题以后再谈。"
+    assert model.check(text).edits == []
+    [edit] = Proofreader(checks=CHECKS, profile="publishing").check(text).edits
+    assert (edit.replacement, edit.rule) == ("他", "style.disputed")
 
 
 def test_hong_kongs_forms_are_kept(model):

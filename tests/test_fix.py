@@ -50,6 +50,8 @@ def test_a_save_made_while_the_draft_is_written_is_kept(by_glossary, slip, monke
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_the_file_and_no_draft(by_glossary, slip, monkeypatch, number):
+    # A shell starts a background job with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     while_writing(monkeypatch, lambda: signal.raise_signal(number))
     result = by_glossary("fix", slip)
     assert (result.status, slip.read_text("utf-8"), drafts()) == (128 + number, "身体建康", [])

@@ -55,13 +55,13 @@ def test_diagnostics_quick_fixes_and_the_glossary(tmp_path):
 
 
 def test_only_changed_sentences_are_checked_again(tmp_path, monkeypatch):
-    workspace, check, checked = Workspace(Settings(), tmp_path), RankedChecker.check, []
+    workspace, first_pass, checked = Workspace(Settings(), tmp_path), RankedChecker.first_pass, []
 
-    def counted(self, sentence, **keywords):
+    def counted(self, sentence):
         checked.append(sentence)
-        return check(self, sentence, **keywords)
+        return first_pass(self, sentence)
 
-    monkeypatch.setattr(RankedChecker, "check", counted)
+    monkeypatch.setattr(RankedChecker, "first_pass", counted)
     for text in ("你好。祝你身体建康！", "你们好。祝你身体建康！"):
         assert len(workspace.check(text, "untitled:1", None, float)) == 1
     assert sorted(checked) == sorted(["你好。", "祝你身体建康！", "你们好。"])

@@ -159,7 +159,10 @@ def mirror(toy, tmp_path):
 def test_a_mirror_serves_the_first_run_and_later_ones_are_offline(own_cache, hub_model, mirror, tmp_path):
     assert finish(start_check(hub_model, **mirror))[0] == 0
     next((tmp_path / "hub").rglob("model.safetensors")).write_bytes(b"damaged")
-    assert finish(start_check(hub_model, **mirror, HF_HUB_OFFLINE="1")) == (0, "")
+    assert finish(start_check(hub_model, **mirror, HF_HUB_OFFLINE="1")) == (
+        0,
+        "jiaodui: files checked: 1, findings: 0\n",
+    )
     shutil.rmtree(own_cache)
     assert finish(start_check(hub_model, **mirror))[0] == 0
 

@@ -290,7 +290,7 @@ def test_key_origins_a_full_queue_and_a_quiet_clean_stop(tmp_path):
         wait_for_requests_in_progress(url, 0)
 
         with ThreadPoolExecutor() as client:
-            text = "".join(f"第{n}位同学，{SLIP}" for n in range(40))
+            text = "".join(f"第{n}位同学来了。{SLIP}" for n in range(40))
             last = client.submit(post, f"{url}/v1/check", json={"text": text}, headers=key)
             wait_for_requests_in_progress(url, 1)
             process.terminate()

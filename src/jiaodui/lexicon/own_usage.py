@@ -19,7 +19,8 @@ def _codes(text: str) -> NDArray[np.uint64]:
     codes = np.minimum(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4"), 0xFFFF)
     unseen = np.unique(codes[_SIMPLIFIED[codes] == 0]).tolist()
     _SIMPLIFIED[unseen] = [min(ord(to_simplified(chr(code))), 0xFFFF) for code in unseen]
-    return _SIMPLIFIED[codes]
+    simplified: NDArray[np.uint64] = _SIMPLIFIED[codes]
+    return simplified
 
 
 def _packed(codes: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -63,7 +63,7 @@ def rate_factor(step: int, steps: int, warmup: float) -> float:
 
 def cpu_has_bf16() -> bool:
     """Without these instructions, bfloat16 is slower than float32."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)  # Older releases cannot tell.
+    capabilities: Any = getattr(torch.cpu, "get_capabilities", dict)  # Older releases cannot tell.
     return any(map(capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 

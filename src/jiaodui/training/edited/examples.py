@@ -76,7 +76,8 @@ def made_up_pairs(folder: ModelFolder, clean: Sequence[str], fixes: Sequence[Fix
 
 def with_a_character_dropped(clean: Sequence[str], count: int, seed: int) -> list[Pair]:
     """In a history, a missing character is hard to tell from a rewording, so the fixes have too few of them."""
-    random, pairs = Random(seed), []
+    random = Random(seed)
+    pairs: list[Pair] = []
     for text in (text for text in map(simplified, clean) if len(text) <= _LONGEST_MADE_UP):
         words = [range(a, b) for word, a, b in rjieba.tokenize(text, hmm=False) if b - a > 1 and is_all_han(word)]
         if len(pairs) == count:

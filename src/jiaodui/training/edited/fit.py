@@ -102,7 +102,8 @@ class EditedFit:
 
     @cached_property
     def examples(self) -> list[Example]:
-        recipe, examples = self.recipe, []
+        recipe = self.recipe
+        examples: list[Example] = []
         seen = {*read_source(recipe.seen, self._data)} if recipe.seen else set()
         for pair, _, sure, repository in self.fixes:
             origin: Origin = "seen" if Pair(*map(simplified, pair)) in seen else "sure" if sure else "likely"
@@ -244,8 +245,12 @@ def fit_edited(recipe: EditedRecipe, data: Path, output: Path) -> None:
 
 
 def _with_progress(name: str, results: Iterable[Result], count: int) -> list[Result]:
+    kept = []
     with ProgressBar(name, count, logged=True) as bar:
-        return [result for result in results if bar.advance(1) is None]
+        for result in results:
+            kept.append(result)
+            bar.advance(1)
+    return kept
 
 
 def _logistic_line(inputs: np.ndarray, labels: np.ndarray) -> tuple[float, float]:

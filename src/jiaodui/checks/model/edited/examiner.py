@@ -80,7 +80,8 @@ class _Rewordings(GrammarExaminer):
 
     @cached_property
     def _found(self) -> list[Rewording]:
-        sentence, found = self._sentence, []
+        sentence = self._sentence
+        found: list[Rewording] = []
         if "spelling" in sentence.checks:
             found += sentence.near.homophones(sentence.reading.doubts)
         if "grammar" in sentence.checks:

@@ -99,6 +99,7 @@ class EditedRankers:
         if is_particle(alarm.old, change.new):
             return False
         doubled = not change.new and alarm.old * 2 in sentence and words.logs([alarm.old * 2])[0] > 0
+        doubled = doubled and row["term_long_gain"] <= 0
         technical = row["field_old_most_3"] > _IN_USE and self._is_technical(sentence, change)
         attested = bool(alarm.old and change.new) and (row["field_old_most_4"] > 0 or technical)
         return doubled or attested or in_given_name(sentence, change, Lexicon(self._knowledge.usage))
@@ -120,7 +121,9 @@ class EditedRankers:
 
 def independent(alarms: Sequence[Alarm], odds: Sequence[float]) -> list[float]:
     """The odds that tell how faulty a text is. A habit counts once, as do rival corrections; 的 for 地 tells little."""
-    counted, habits, places = [], set(), set()
+    counted: list[float] = []
+    habits: set[tuple[str, str]] = set()
+    places: set[tuple[str, int]] = set()
     for each, alarm in sorted(zip(odds, alarms, strict=True), reverse=True):
         sentence, (start, end, new), _ = alarm
         habit, near = (alarm.old, new), {(sentence, at) for at in range(start, end + 1)}
