@@ -7,13 +7,14 @@ false, and is written to unjudged.tsv in the current folder.
 """
 
 import argparse
+import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from random import Random
 
 from jiaodui import Proofreader
 from jiaodui.checks.model.checker import ModelChecker
-from jiaodui.checks.model.edited.rankers import Alarm
+from jiaodui.checks.model.edited.weighing import Alarm
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import extension_of, open_document
@@ -28,6 +29,7 @@ from jiaodui.training.ranker.reliability import write_reliability
 
 AS_ONE = str.maketrans("地得", "的的")
 SAMPLED = 200
+CORPUS_CHARACTERS = 2_000_000
 
 
 class Bench:
@@ -148,8 +150,23 @@ def native(bench):
         print(f"{name}: P {right / len(changed):.1%}, R {right / faulty:.1%}, F1 {f1:.1%}", flush=True)
 
 
+def corpus_time(bench):
+    """What a corpus adds to a check. Run it on an idle machine."""
+    texts, size = [], 0
+    for sentences in read_prose(bench.data / "fixes/train.prose.tsv.gz").values():
+        if size < CORPUS_CHARACTERS:
+            texts += as_files(sentences)
+            size += sum(map(len, sentences))
+    seconds = []
+    for corpus in None, None, texts:
+        start = time.perf_counter()
+        Proofreader(model=bench.model, corpus=corpus).check("祝你身体建康！")
+        seconds.append(time.perf_counter() - start)
+    print(f"a corpus of {size:,} characters adds {seconds[2] - seconds[1]:.1f} seconds")
+
+
 def main():
-    measures = {"fixes": fixes, "edited": edited, "prose": prose, "native": native}
+    measures = {"fixes": fixes, "edited": edited, "prose": prose, "native": native, "corpus": corpus_time}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(measures))

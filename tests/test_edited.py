@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jiaodui import Proofreader
-from jiaodui.checks.model.edited.rankers import Alarm, independent
-from jiaodui.checks.model.edited.weighing import faultiness, in_such_a_text
+from jiaodui.checks.model.edited.weighing import Alarm, faultiness, in_such_a_text, independent
 from jiaodui.checks.model.taste import is_taiwanese, taste_rule
 from jiaodui.lexicon.own_usage import OwnUsage
 from jiaodui.text.alignment import Change, align
@@ -68,10 +67,10 @@ def test_hong_kongs_forms_are_kept(model):
 def test_the_kinds_that_the_model_got_wrong(shared, model):
     with (shared / "cases/model-faults.tsv").open(encoding="utf-8") as file:
         cases = list(csv.DictReader(file, delimiter="\t"))
-    # A miss is allowed. The two false alarms that remain are in the model card.
+    # A miss is allowed. The false alarm that remains is in the model card.
     results = [(case, model.check(case["input"]).corrected) for case in cases]
     harmed = [case["kind"] for case, result in results if result not in (case["input"], case["expected"])]
-    assert harmed == ["technical-term", "meant-reduplication"]
+    assert harmed == ["technical-term"]
 
 
 @pytest.mark.parametrize(
@@ -80,6 +79,9 @@ def test_the_kinds_that_the_model_got_wrong(shared, model):
         ("其它的书", "其他的书", "style.disputed"),
         ("它们来了", "他们来了", ""),
         ("登录帐号", "登录账号", "style.disputed"),
+        ("我们要作的事", "我们要做的事", "style.disputed"),
+        ("他的工做很忙", "他的工作很忙", ""),
+        ("做为老师", "作为老师", ""),
         ("深入的研究", "深入研究", "style.optional"),
         ("我的的书", "我的书", ""),
         ("下雨就不去", "下雨，就不去", "style.comma"),
@@ -115,6 +117,34 @@ def test_a_doubt_is_believed_more_in_a_faulty_text_and_less_in_a_clean_one():
         for others, expected in (([], 5), ([], 0.01), ([50] * 5, 0.1))
     )
     assert clean < 0.5 < short < faulty
+
+
+def test_many_weak_alarms_do_not_make_a_text_look_faulty():
+    weak, strong = (in_such_a_text(1, faultiness(odds, 1.5, 0.8)) for odds in ([0.1] * 20, [2] * 5))
+    assert weak < 0.7 < strong
+
+
+def test_sway_limits_a_rise_and_never_a_fall():
+    draft, chapter = faultiness([50] * 5, 0.1, 0.8), faultiness([], 10, 0.8)
+    none, half, whole = (in_such_a_text(0.25, draft, sway) for sway in (0, 0.5, 1))
+    assert pytest.approx(0.2) == none < half < whole
+    assert in_such_a_text(0.25, chapter, 0) == in_such_a_text(0.25, chapter) < 0.2
+
+
+@pytest.mark.parametrize(
+    "right",
+    ["新来的管护员正在巡山。", "村里的协管员挨家挨户地登记。", "馆里的藏品已经清点完毕。", "这批样衣下周寄出。"],
+)
+def test_errors_nearby_do_not_spoil_a_derived_or_rare_word(model, right):
+    draft = "我们以经收到了来信。祝你身体建康！他在图书官看书。请大家再接再励。"
+    corrected = model.check(draft + right).corrected
+    assert corrected.startswith("我们已经")
+    assert corrected.endswith(right)
+
+
+def test_at_high_a_word_is_not_left_half_mended():
+    report = Proofreader(checks=["spelling"], sensitivity="high").check("因为我们没有方法借收了。")
+    assert [(edit.original, edit.replacement) for edit in report.edits] == [("借收", "接受")]
 
 
 def test_a_habit_and_a_particle_do_not_make_a_text_look_faulty():

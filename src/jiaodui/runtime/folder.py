@@ -165,6 +165,7 @@ class EditedRecord(Record):
     """The share of texts that are taken to be drafts, before any is read."""
     thresholds: Bars
     particle_thresholds: Bars
+    insertion_thresholds: Bars | None = None
 
 
 class Manifest(Record):

@@ -1,5 +1,6 @@
 """What a recipe file may say. docs/training.md describes each key."""
 
+import math
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -53,6 +54,9 @@ class Schedule(Record):
     checkpoint_every: PositiveInt = 100
     cpu_bf16: bool = False
 
+    def steps_for(self, examples: int) -> int:
+        return math.ceil(self.epochs * examples / self.batch_size) if self.steps is None else self.steps
+
 
 class ConfusionFiles(Record):
     sound: Path
@@ -85,6 +89,9 @@ class PlomeRecipe(Recipe):
     window: PositiveInt | None = None
     mask_correct: Share = 0
     pronunciation_weight: NonNegativeFloat = 1
+    pronunciation_ramp: Share = 0
+    head_first: NonNegativeInt = 0
+    grus_first: NonNegativeInt = 0
     gru_rate: NonNegativeFloat = 1
     int8: bool = False
     well_read_typist: bool = False
@@ -150,8 +157,9 @@ class EditedRecipe(Recipe):
     trees: PositiveInt = 500
     documents: Sample
     left_out: list[str] = []
-    false_alarms: Bars = Bars(normal=1.4, low=0.1)
+    false_alarms: Bars = Bars(normal=0.7, low=0.1)
     particle_false_alarms: Bars = Bars(normal=0.15, low=0.05)
+    insertion_false_alarms: Bars = Bars(normal=0.1, low=0)
     faulty_share: Share = 0.8
 
 

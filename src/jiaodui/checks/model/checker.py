@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from jiaodui.checks.checker import Passage
 from jiaodui.checks.model.cache import SentenceCache, digest
-from jiaodui.checks.model.edited.rankers import Alarm, EditedRankers
+from jiaodui.checks.model.edited.rankers import EditedRankers
+from jiaodui.checks.model.edited.weighing import Alarm
 from jiaodui.checks.model.loading import SentenceChecker
 from jiaodui.checks.model.names import without_names
 from jiaodui.checks.model.own_terms import without_own_terms
@@ -121,7 +122,10 @@ class ModelChecker:
         if not self._lexicon.is_empty:
             learners = without_names(text, without_own_terms(text, learners, self._lexicon), self._lexicon)
         unweighed = [(sentence, edit) for sentence, opinions in found for edit in opinions.edited]
-        return learners + placed(self._weighed(text, unweighed, characters, preferences.sensitivity))
+        edited = placed(self._weighed(text, unweighed, characters, preferences.sensitivity))
+        # The surer of two rivals stands, and half of a word is always surer than the whole.
+        words = {at for e in learners if e.kind == "spelling" and len(e.original) > 1 for at in range(e.start, e.end)}
+        return learners + [edit for edit in edited if len(edit.original) != 1 or edit.start not in words]
 
     def _accepted(self, sentence: _Sentence, edits: Sequence[Edit], preferences: Preferences) -> list[Edit]:
         """Where there are rankers for edited text, those for learners add only matters of taste below `high`."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from jiaodui.checks.model.edited.rankers import Alarm
+from jiaodui.checks.model.edited.weighing import Alarm
 from jiaodui.lexicon.own_usage import OwnUsage
 from jiaodui.training.edited.examples import Example
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from jiaodui.checks.model.cascade import choose
 from jiaodui.checks.model.edited.examiner import Knowledge, Sentence
-from jiaodui.checks.model.edited.rankers import WORTH_WEIGHING, Alarm
-from jiaodui.checks.model.edited.weighing import is_particle, usage_features
+from jiaodui.checks.model.edited.rankers import WORTH_WEIGHING
+from jiaodui.checks.model.edited.weighing import Alarm, is_particle, usage_features
 from jiaodui.checks.model.first_pass import Focus
 from jiaodui.checks.model.learners import cascades_of
 from jiaodui.checks.model.ranking import feature_matrix, log_odds
@@ -201,6 +201,7 @@ class EditedFit:
             faulty_share=self.recipe.faulty_share,
             thresholds=FLOOR,
             particle_thresholds=FLOOR,
+            insertion_thresholds=FLOOR,
         )
 
     def with_thresholds(self, record: EditedRecord) -> tuple[EditedRecord, list[Alarm]]:
@@ -212,8 +213,13 @@ class EditedFit:
         reports = remembering_pipeline(ModelFolder(self.output), self.model).check_many(files)
         found = [each for report in _with_progress("documents", reports, len(files)) for each in in_sentences(report)]
         size, bars = sum(len(han_of(file)) for file in files) / 10_000, {}
-        for name, allowed in ("thresholds", recipe.false_alarms), ("particle_thresholds", recipe.particle_false_alarms):
-            own = (each for each in found if is_particle(each.old, each.change.new) == (name != "thresholds"))
+        allowances = {
+            "thresholds": recipe.false_alarms,
+            "particle_thresholds": recipe.particle_false_alarms,
+            "insertion_thresholds": recipe.insertion_false_alarms,
+        }
+        for name, allowed in allowances.items():
+            own = (each for each in found if each.bars == name)
             judged = [Judged(confidence, self.verdicts.of(text, change) == "real") for text, change, confidence in own]
             bars[name] = Bars(**{level: least_confidence(judged, rate * size) for level, rate in allowed})
             real = sum(each.real and each.confidence >= bars[name].normal for each in judged)

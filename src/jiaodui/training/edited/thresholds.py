@@ -6,7 +6,8 @@ from typing import NamedTuple
 from jiaodui.checks.guard import ProseGuard
 from jiaodui.checks.model.checker import ModelChecker
 from jiaodui.checks.model.edited.examiner import Knowledge
-from jiaodui.checks.model.edited.rankers import Alarm, EditedRankers
+from jiaodui.checks.model.edited.rankers import EditedRankers
+from jiaodui.checks.model.edited.weighing import Alarm
 from jiaodui.checks.model.first_pass import FirstPass
 from jiaodui.checks.model.ranked import LONGEST_SENTENCE, RankedChecker
 from jiaodui.checks.preferences import Preferences

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,26 @@ from jiaodui.text.alignment import Change
 _FAULTINESS = np.array([0.25, 0.5, 1, 2, 4, 8, 16, 32, 64])
 _FINISHED = np.array([0.25, 0.3, 0.3, 0.1, 0.05, 0, 0, 0, 0])
 _DRAFT = np.array([0, 0, 0, 0, 0.1, 0.25, 0.3, 0.25, 0.1])
+
+
+class Alarm(NamedTuple):
+    """A finding as its sentence alone has it."""
+
+    sentence: str
+    """Simplified."""
+    change: Change
+    confidence: float
+
+    @property
+    def old(self) -> str:
+        return self.sentence[self.change.start : self.change.end]
+
+    @property
+    def bars(self) -> str:
+        """Which of a folder's thresholds it must pass."""
+        if is_particle(self.old, self.change.new):
+            return "particle_thresholds"
+        return "thresholds" if self.old else "insertion_thresholds"
 
 
 def is_particle(old: str, new: str) -> bool:
@@ -45,13 +66,29 @@ def usage_features(sentence: str, change: Change, confidence: float, own: OwnUsa
     }
 
 
+def independent(alarms: Sequence[Alarm], odds: Sequence[float]) -> list[float]:
+    """The odds that tell how faulty a text is. A habit counts once, as do rival corrections; 的 for 地 tells little."""
+    counted: list[float] = []
+    habits: set[tuple[str, str]] = set()
+    places: set[tuple[str, int]] = set()
+    for each, alarm in sorted(zip(odds, alarms, strict=True), reverse=True):
+        sentence, (start, end, new), _ = alarm
+        habit, near = (alarm.old, new), {(sentence, at) for at in range(start, end + 1)}
+        if not is_particle(*habit) and habit not in habits and places.isdisjoint(near):
+            counted.append(each)
+            habits.add(habit)
+            places |= near
+    return counted
+
+
 def faultiness(odds: Sequence[float], expected: float, faulty_share: float) -> NDArray[np.float64]:
     """The chance of each degree, given the odds of a text's findings and the errors that an ordinary one would have.
 
     Errors fall at random, so a degree is as likely as it makes the findings and the quiet between them.
     """
     prior = (1 - faulty_share) * _FINISHED + faulty_share * _DRAFT
-    own = np.array(odds)[:, None]
+    # A text that is merely unusual raises many weak alarms, so those count for less.
+    own = np.array([each * min(each, 1) for each in odds])[:, None]
     likelihood = np.log((1 + own * _FAULTINESS) / (1 + own)).sum(axis=0) - expected * _FAULTINESS
     chances = np.log(prior + 1e-300) + likelihood
     chances = np.exp(chances - chances.max())
@@ -59,5 +96,8 @@ def faultiness(odds: Sequence[float], expected: float, faulty_share: float) -> N
     return shares
 
 
-def in_such_a_text(odds: float, degrees: NDArray[np.float64]) -> float:
-    return float(degrees @ (odds * _FAULTINESS / (1 + odds * _FAULTINESS)))
+def in_such_a_text(odds: float, degrees: NDArray[np.float64], sway: float = 1) -> float:
+    """A finding's probability. Of a rise in its log-odds, only the share `sway` counts."""
+    chance = float(degrees @ (odds * _FAULTINESS / (1 + odds * _FAULTINESS)))
+    swayed: float = odds ** (1 - sway) * (chance / (1 - chance)) ** sway
+    return min(chance, swayed / (1 + swayed))
