@@ -1,4 +1,4 @@
-"""PLOME's figures 4 and 5: the 30 characters nearest to one by each GRU, laid out by t-SNE.
+"""PLOME's figures 4 and 5: the 30 characters nearest to one by each GRU, laid out by t-SNE, over a control.
 
 python benchmarks/plome_neighbours.py CHARACTER PICTURE.png [MODEL]
 
@@ -35,6 +35,24 @@ def spread(points, columns, rows):
     return cells[linear_sum_assignment(cdist(scaled, cells, "sqeuclidean"))[1]]
 
 
+def untrained(weights, name):
+    """A GRU of the same size, as PyTorch starts one."""
+    random, bound = np.random.default_rng(0), len(weights["characters.weight"][0]) ** -0.5
+    gates = {key: random.uniform(-bound, bound, of.shape) for key, of in weights.items() if key.startswith(f"{name}.")}
+    return gates | {f"{name}.signs.weight": random.normal(size=weights[f"{name}.signs.weight"].shape)}
+
+
+def draw(axes, vectors, labels, font):
+    """The first vector's neighbours, which are returned."""
+    vectors = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12)
+    nearest = np.argsort(-vectors @ vectors[0], kind="stable")[: NEIGHBOURS + 1]
+    points = TSNE(perplexity=15, metric="cosine", random_state=0).fit_transform(vectors[nearest])
+    for point, index in zip(spread(points, 20 if len(labels[0]) == 1 else 8, 14), nearest, strict=True):
+        axes.text(*point, labels[index], fontproperties=font, size=13, ha="center", color="black" if index else "red")
+    axes.set(xticks=[], yticks=[], xlim=(-0.08, 1.08), ylim=(-0.05, 1.1))
+    return {*nearest[1:]}
+
+
 def main(character, picture, model=SHIPPED):
     folder = ModelFolder(Path(model))
     vocabulary, weights, font = folder.vocabulary, stored_weights(folder), font_with(character)
@@ -43,22 +61,18 @@ def main(character, picture, model=SHIPPED):
     common = [token for token, standard in zip(vocabulary.output_tokens, vocabulary.standard, strict=True) if standard]
     characters = [*dict.fromkeys([character, *common])]
     rows = [vocabulary.ids[char] for char in characters]
-    figure = Figure(figsize=(10, 4.5), layout="constrained")
+    figure = Figure(figsize=(10, 7.5), layout="constrained")
     grus = {"shape": vocabulary.stroke_sequences()[rows], "phonic": vocabulary.letter_sequences()[rows]}
-    for axes, (name, sequences) in zip(figure.subplots(1, 2), grus.items(), strict=True):
+    for (above, below), (name, sequences) in zip(figure.subplots(2, 2).T, grus.items(), strict=True):
         # Homophones have one phonic embedding, so each syllable is drawn once.
         distinct = np.sort(np.unique(sequences, axis=0, return_index=True)[1])
-        vectors = run_gru(weights, name, sequences[distinct])
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
-        nearest = np.argsort(-vectors @ vectors[0], kind="stable")[: NEIGHBOURS + 1]
-        points = TSNE(perplexity=15, metric="cosine", random_state=0).fit_transform(vectors[nearest])
-        points = spread(points, 20 if name == "shape" else 8, 18)
-        for point, index in zip(points, nearest, strict=True):
-            char = characters[distinct[index]]
-            label = char if name == "shape" else vocabulary.glyphs[char].syllables[0]
-            axes.text(*point, label, fontproperties=font, size=13, ha="center", color="black" if index else "red")
-        axes.set(title=f"{name} GRU", xticks=[], yticks=[], xlim=(-0.08, 1.08), ylim=(-0.05, 1.08))
-    figure.savefig(picture, dpi=100)
+        chars = [characters[index] for index in distinct]
+        labels = chars if name == "shape" else [vocabulary.glyphs[char].syllables[0] for char in chars]
+        trained = draw(above, run_gru(weights, name, sequences[distinct]), labels, font)
+        control = draw(below, run_gru(untrained(weights, name), name, sequences[distinct]), labels, font)
+        above.set_title(f"{name} GRU")
+        below.set_title(f"untrained: {len(trained & control)} of the same {NEIGHBOURS}")
+    figure.savefig(picture, dpi=90)
 
 
 if __name__ == "__main__":

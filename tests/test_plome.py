@@ -56,6 +56,33 @@ def test_the_loss_is_the_sum_of_both_heads(toy):
     assert loss.item() == pytest.approx(character_loss.item() + uniform, rel=1e-4)
 
 
+def test_the_pronunciation_loss_can_be_ramped_in(toy):
+    schedule = {"steps": 4, "batch_size": 1}
+    ramped, whole, none = (
+        toy.task(dropout=0, schedule=schedule, **keys)
+        for keys in ({"pronunciation_ramp": 0.5}, {}, {"pronunciation_weight": 0})
+    )
+    for step, share in enumerate((0, 0.5, 1, 1)):
+        got, most, least = (task.loss(task.model, [step])[0].item() for task in (ramped, whole, none))
+        assert got == pytest.approx(least + share * (most - least), rel=1e-4)
+
+
+def test_the_pronunciation_head_can_be_fitted_first_and_alone(toy):
+    cold, fitted = (toy.task(dropout=0, head_first=batches) for batches in (0, 20))
+    with torch.no_grad():
+        before, after = cold.evaluate().figures, fitted.evaluate().figures
+    assert after["character_loss"] == pytest.approx(before["character_loss"])
+    assert after["loss"] < before["loss"]
+
+
+def test_the_grus_can_be_fitted_first_to_the_embeddings(toy):
+    model = toy.task(grus_first=40).model
+    ids = model.outputs[torch.from_numpy(model.vocabulary.standard)]
+    own = model.characters(ids)
+    added = model.embed(ids) - own
+    assert torch.cosine_similarity(added, own - own.mean(dim=0)).mean() > 0.1
+
+
 def test_fine_tuning_predicts_every_position_with_its_reading_in_context(toy):
     model = toy.task().model
     batch = batch_of(model, "银行，iPads行走")

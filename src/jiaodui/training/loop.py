@@ -80,8 +80,7 @@ class Trainer:
         self._task, self._schedule, self._seed, self._output = task, schedule, seed, output
         self._identity, self._inputs = identity, inputs
         self._checkpoint = output / WORK / "checkpoint.pt"
-        by_epochs = math.ceil(schedule.epochs * len(task) / schedule.batch_size)
-        self._steps = by_epochs if schedule.steps is None else schedule.steps
+        self._steps = schedule.steps_for(len(task))
         bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
         self._accelerator = Accelerator(
             mixed_precision="bf16" if bf16 else "no",

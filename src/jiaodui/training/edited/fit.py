@@ -56,7 +56,7 @@ from jiaodui.training.store import Store
 
 CHECKS = ("spelling", "grammar")
 # Raise this when the same sentence would get other candidates or features.
-_CANDIDATES_VERSION = 1
+_CANDIDATES_VERSION = 2
 _MADE_UP_FROM = 40_000
 
 

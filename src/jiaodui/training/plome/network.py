@@ -117,9 +117,13 @@ class Plome(nn.Module):
             embedded = embedded + self.phonic(ids) + self.shape(ids)
         return embedded
 
-    def forward(self, ids: Tensor, present: Tensor | None, asked: Tensor) -> Outputs:
+    def states(self, ids: Tensor, present: Tensor | None, asked: Tensor) -> tuple[list[Tensor], Tensor]:
+        """Every layer's, and those that the character and pronunciation heads read."""
         layers = self.encoder(self.embed(ids), present)
-        states = self.transform(layers[-1].index_select(0, asked))
+        return layers, self.transform(layers[-1].index_select(0, asked))
+
+    def forward(self, ids: Tensor, present: Tensor | None, asked: Tensor) -> Outputs:
+        layers, states = self.states(ids, present, asked)
         characters = functional.linear(states, self.characters(self.outputs), self.character_bias[self.outputs])
         pronunciations = self.pronunciation_head(states) if self.settings.variant == "plome" else None
         return Outputs(characters, pronunciations, *self.heads(layers))

@@ -17,6 +17,7 @@ from jiaodui.training.int8 import multiply_in_int8
 from jiaodui.training.loop import Evaluation
 from jiaodui.training.plome.batches import Batch, collate
 from jiaodui.training.plome.examples import Example, Examples
+from jiaodui.training.plome.head_start import fit_grus, fit_pronunciation_head
 from jiaodui.training.plome.network import Outputs
 from jiaodui.training.plome.storage import save_model, start_model
 from jiaodui.training.prefetch import Prefetcher
@@ -39,11 +40,23 @@ class PlomeTask:
         if recipe.int8 and not recipe.network.lora_rank:
             raise JiaoduiError("int8 multiplies by frozen weights, so it needs network.lora_rank")
         self._examples = Examples(recipe, self.model.vocabulary, data)
-        if recipe.network.variant == "plome" and not recipe.gru_rate:
-            self.model.freeze_grus()
+        if recipe.network.variant == "plome":
+            self._prepare_new_parts()
         spare = (usable_cores() - 1) * torch.cuda.is_available()
         workers = spare if recipe.workers is None else recipe.workers
         self._prefetcher = Prefetcher(self._batch, recipe.schedule.batch_size, workers)
+
+    def _prepare_new_parts(self) -> None:
+        recipe, size = self._recipe, self._recipe.schedule.batch_size
+        if recipe.grus_first:
+            fit_grus(self.model, recipe.grus_first)
+        if not recipe.gru_rate:
+            self.model.freeze_grus()
+        if recipe.head_first:
+            # Every position counts, not only those that pre-training masks.
+            examples = [self._examples[number]._replace(predicted=None) for number in range(recipe.head_first * size)]
+            batches = (self._collate(examples[first : first + size]) for first in range(0, len(examples), size))
+            fit_pronunciation_head(self.model, batches)
 
     def __len__(self) -> int:
         return len(self._examples)
@@ -66,13 +79,16 @@ class PlomeTask:
 
     def loss(self, model: nn.Module, numbers: Sequence[int]) -> tuple[Tensor, int]:
         batch = self._prefetcher.batch(numbers).to(self.model.outputs.device)
-        return torch.stack([*self._losses(batch, self._logits(model, batch)).values()]).sum(), len(batch.asked)
+        schedule = self._recipe.schedule
+        rising = self._recipe.pronunciation_ramp * schedule.steps_for(len(self))
+        risen = min(1, numbers[0] // schedule.batch_size / rising) if rising else 1
+        return torch.stack([*self._losses(batch, self._logits(model, batch), risen).values()]).sum(), len(batch.asked)
 
     def evaluate(self) -> Evaluation:
         vocabulary, dev, size = self.model.vocabulary, self._examples.dev, self._recipe.schedule.batch_size
         made: list[dict[int, str]] = [{} for _ in dev]
         losses: dict[str, float] = defaultdict(float)
-        count = 0
+        count, character_loss = 0, 0.0
         for first in range(0, len(dev), size):
             batch = self._collate(dev[first : first + size])
             outputs = self._logits(self.model, batch)
@@ -80,6 +96,7 @@ class PlomeTask:
             for name, loss in self._losses(batch, outputs).items():
                 losses[name] += loss.item()
             count += len(batch.asked)
+            character_loss += _summed(characters, batch.characters).item()
             scores = characters.float().cpu().numpy()
             if pronunciations is not None and self.model.settings.predicts_jointly:
                 scores += pronunciation_scores(vocabulary, pronunciations.float().cpu().numpy())
@@ -90,6 +107,7 @@ class PlomeTask:
         metrics = score_spelling([changes_between(*example.pair) for example in dev], made).metrics
         figures = {
             **{name: loss / max(count, 1) for name, loss in losses.items()},
+            "character_loss": character_loss / max(count, 1),
             f"{HEADLINE}_f1": metrics[HEADLINE].f1,
             "character_detection_f1": metrics["character_detection_all_sentences"].f1,
         }
@@ -119,12 +137,12 @@ class PlomeTask:
             characters = characters + functional.pad(priors, (0, 0, 0, 1)).index_select(0, chosen.to(device))
         return outputs._replace(characters=characters)
 
-    def _losses(self, batch: Batch, outputs: Outputs) -> dict[str, Tensor]:
+    def _losses(self, batch: Batch, outputs: Outputs, risen: float = 1) -> dict[str, Tensor]:
         """Summed over the batch: the paper's loss, and those of our heads."""
         losses = {"loss": _summed(outputs.characters, batch.characters)}
         if outputs.pronunciations is not None:
             spoken = _summed(outputs.pronunciations, batch.pronunciations)
-            losses["loss"] = losses["loss"] + self._recipe.pronunciation_weight * spoken
+            losses["loss"] = losses["loss"] + risen * self._recipe.pronunciation_weight * spoken
         action, gap, misspelt, tagged = batch.head_labels.T
         if outputs.tags is not None and (tagger := self.model.heads.tagger):
             actions, gaps = outputs.tags.tensor_split(tagger.classes[:1], dim=1)
