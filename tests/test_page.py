@@ -195,6 +195,25 @@ def test_a_long_text_is_checked_from_the_visible_part_and_then_as_a_whole(page, 
     assert (any("第140行" in text and "第100行" not in text for text in sent), sent[-1]) == (True, long)
 
 
+def test_pieces_grow_and_start_short_again_where_the_user_scrolls(page):
+    sent = []
+
+    def scroll_at_the_fifth(route):
+        sent.append(route.request.post_data_json)
+        if len(sent) == 5:
+            page.locator("#marks div").nth(1500).evaluate("line => line.scrollIntoView()")
+        route.continue_()
+
+    page.route("**/page/piece", scroll_at_the_fifth)
+    page.locator("#text").evaluate(
+        "(area, text) => { area.value = text; area.setSelectionRange(0, 0); area.dispatchEvent(new Event('input')) }",
+        lines(1700, every=100),
+    )
+    says(page, "17 suggestions")
+    assert [piece["seconds"] for piece in sent[:6]] == [0.5, 0.5, 0.5, 0.5, 1.5, 0.5]
+    assert "第1500行" in sent[5]["text"][:50]
+
+
 def test_mending_one_finding_hides_no_other(page):
     text = enter(page, "身体建康。他以经走了。", "2 suggestions")
     with page.expect_response("**/v1/check") as checked:

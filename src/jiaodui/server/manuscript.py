@@ -23,15 +23,10 @@ from jiaodui.messages import spoken, tr
 from jiaodui.pipeline import Pipeline
 from jiaodui.reports.errata import errata_sheet
 from jiaodui.reports.totals import Coverage
-from jiaodui.server.pieces import check_start
+from jiaodui.server.pieces import PIECE_SIZES, TOO_SHORT_FOR_PIECES, check_start
 from jiaodui.server.service import Advance
 from jiaodui.text.edit import Edit, Report, in_short, is_note, shifted
 
-# The most seconds and characters of each piece. The last pair goes for all later ones.
-_PIECES = ((1.5, 8_000), (4, 16_000), (8, 30_000))
-# So much text that is already checked goes with a piece, as evidence of the writer's usage.
-_CONTEXT = 30_000
-_TOO_SHORT_FOR_PIECES = 600
 _NEAR = 2_000
 # Pieces cost little only while the model still remembers their sentences at the last pass.
 _EARLY_CHARACTERS = 300_000
@@ -73,12 +68,12 @@ class Manuscript:
     def check(self, pipeline: Pipeline, advance: Advance, *, early: bool) -> Iterator[Batch]:
         """Each part's findings. If `early`, those of its growing pieces come first, to be overruled."""
         survey = cache(lambda: pipeline.survey(part.text for part in self._parts))
-        sizes = chain(_PIECES, repeat(_PIECES[-1]))
+        sizes = chain(PIECE_SIZES, repeat(PIECE_SIZES[-1]))
         for part, offset in zip(self._parts, self._starts, strict=False):
             text, start = part.text, 0
-            while early and start < min(len(text) - _TOO_SHORT_FOR_PIECES, _EARLY_CHARACTERS):
-                seconds, most = next(sizes)
-                lead, end = _border(text, start - _CONTEXT, start), _border(text, start + most, len(text))
+            while early and start < min(len(text) - TOO_SHORT_FOR_PIECES, _EARLY_CHARACTERS):
+                seconds, most, context = next(sizes)
+                lead, end = _border(text, start - context, start), _border(text, start + most, len(text))
                 following = self._following(offset + lead, advance)
                 report = check_start(pipeline, text[lead:end], start - lead + 1, seconds, following)
                 edits = (shifted(edit, lead) for edit in _found(report) if lead + edit.start >= start)

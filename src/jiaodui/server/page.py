@@ -22,7 +22,7 @@ from jiaodui.errors import JiaoduiError, describe_invalid
 from jiaodui.messages import speak, tr
 from jiaodui.server.api import Checked, Choices, Found, OneText, encodable
 from jiaodui.server.manuscript import Batch, Manuscript
-from jiaodui.server.pieces import check_start
+from jiaodui.server.pieces import PIECE_SIZES, TOO_SHORT_FOR_PIECES, check_start
 from jiaodui.server.service import Advance, Service
 from jiaodui.text.edit import Edit, shifted
 from jiaodui.text.language import Language
@@ -126,6 +126,8 @@ def _setup(service: Service) -> dict[str, Any]:
         "profile": service.pipeline.preferences.profile,
         "max_characters": service.policy.max_characters,
         "max_file_bytes": FILE_BYTES,
+        "piece_sizes": [size._asdict() for size in PIECE_SIZES],
+        "too_short_for_pieces": TOO_SHORT_FOR_PIECES,
         "extensions": list(FORMATS),
         "families": {family: name._asdict() for family, name in FAMILIES.items()},
         "rules": rules,

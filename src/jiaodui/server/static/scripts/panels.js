@@ -1,6 +1,5 @@
 // Draws what surrounds the text and the cards: the status, the documents, the filters, the words and the rules.
 import { byId, drawList, element, say } from "./dom.js";
-import { TOO_SHORT_FOR_PIECES } from "./pieces.js";
 import { DECIDED, NOTES, grouped, openIn } from "./queue.js";
 import { isChange } from "./spans.js";
 
@@ -31,7 +30,7 @@ export function explain({ reason, message, mayPass }, name, { words, setup }) {
 export function drawStatus(queue, notice, voice) {
   const { review } = queue, { words, setup } = voice, { problem, text } = review;
   say(byId("status"), statusOf(review, queue.open.length, words));
-  const isLong = review.phase !== "done" && review.phase !== "failed" && (review.name || (review.partial && text.length > TOO_SHORT_FOR_PIECES));
+  const isLong = review.phase !== "done" && review.phase !== "failed" && (review.name || (review.partial && text.length > setup?.too_short_for_pieces));
   Object.assign(byId("progress"), { hidden: !isLong, value: review.share });
   const isSplit = !review.name && text.length > setup?.max_characters;
   const caveat = isSplit ? words.inBlocks(setup.max_characters) : review.warnings?.join(" ");

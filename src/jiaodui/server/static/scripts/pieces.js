@@ -3,11 +3,6 @@
 import { post } from "./server.js";
 import { firstWhere, inOrder, isNote, unitsIn } from "./spans.js";
 
-/** The most seconds and characters of each piece. The last pair goes for all later ones. */
-const PIECES = [[1.5, 8000], [4, 16_000], [8, 30_000]];
-export const TOO_SHORT_FOR_PIECES = 600;
-/** So much text that the server has already read goes with a piece, as evidence of the writer's usage. */
-const CONTEXT = 30_000;
 const SENTENCE = /[^。！？!?\n]{1,500}[。！？!?]*[”’」』）)]*\n*|[。！？!?\n]+/gu;
 
 const sentencesOf = (text) =>
@@ -21,14 +16,14 @@ function reach(sentences, first, fits) {
   return last;
 }
 
-function nextPiece(sentences, isNew, visible, size, limit) {
-  const shown = firstWhere(sentences, ({ end }) => end > visible);
+/** `shown` is the index of the sentence at the top of the window. */
+function nextPiece(sentences, isNew, shown, { characters, context }, limit) {
   const ahead = sentences.findIndex((sentence, at) => at >= shown && isNew(sentence));
   const first = ahead < 0 ? sentences.findIndex(isNew) : ahead;
   const { start } = sentences[first];
-  const last = reach(sentences, first, ({ end }) => end - start <= Math.min(size, limit));
+  const last = reach(sentences, first, ({ end }) => end - start <= Math.min(characters, limit));
   const { end } = sentences[last - 1];
-  const earliest = Math.max(start - CONTEXT, end - limit);
+  const earliest = Math.max(start - context, end - limit);
   let lead = first;
   while (lead && !isNew(sentences[lead - 1]) && sentences[lead - 1].start >= earliest) lead--;
   return { from: sentences[lead].start, start, least: sentences[first].end, end, sentences: sentences.slice(first, last) };
@@ -71,11 +66,14 @@ export async function checkDraft(draft, { choices, setup, signal, visible, onPro
     return { found, reached: answer.end === undefined ? end : start + at(answer.end) };
   }
 
-  for (let number = 0; left() > TOO_SHORT_FOR_PIECES; number++) {
+  for (let number = 0; left() > setup.too_short_for_pieces; number++) {
     Object.assign(draft, { partial: true, share: 1 - left() / text.length });
     onProgress();
-    const [seconds, most] = PIECES[number] ?? PIECES.at(-1);
-    const piece = nextPiece(sentences, isNew, visible(), most, setup.max_characters);
+    const top = visible(), shown = firstWhere(sentences, ({ end }) => end > top);
+    // Whoever has scrolled to unchecked text is waiting for it, so the pieces start short again.
+    if (sentences[shown] && isNew(sentences[shown])) number = 0;
+    const size = setup.piece_sizes[number] ?? setup.piece_sizes.at(-1), { seconds } = size;
+    const piece = nextPiece(sentences, isNew, shown, size, setup.max_characters);
     const least = [...text.slice(piece.from, piece.least)].length;
     const { found, reached } = await ask("page/piece", piece.from, piece.end, { least, seconds }, 1000 * seconds);
     const isOfPiece = ({ start, rule }) => piece.start <= start && start < reached && !setup.rule(rule)?.whole_text;
