@@ -14,6 +14,8 @@ from jiaodui.server.service import Policy, Service
 from jiaodui.settings import Settings
 
 _SECONDS_TO_REFUSE = 2
+# Its slips make the model and the rules load the tables that they open only on suspicion.
+_WARM_UP = "他们按照统一布署，把今天的天汽记了下来。"
 
 
 class Server(uvicorn.Server):
@@ -39,7 +41,9 @@ class Server(uvicorn.Server):
 
 def run_server(settings: Settings, host: str, port: int, policy: Policy) -> None:
     speak(settings.language)
-    server = Server(Service(settings.proofreader(), policy))
+    proofreader = settings.proofreader()
+    proofreader.check(_WARM_UP)
+    server = Server(Service(proofreader, policy))
     is_v6 = ":" in host
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_v6 else socket.AF_INET)
