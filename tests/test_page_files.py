@@ -92,6 +92,13 @@ def test_each_file_has_its_own_progress_and_result(page, scripted):
     expect(page.locator("#documents b")).to_have_text(["Your text", "slow.md", "empty.docx", "picture.docx"])
 
 
+def test_the_tab_of_the_shown_file_is_in_view(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    for number in range(4):
+        upload(page, {f"第{number}章.txt": "天气很好。".encode()})
+        expect(page.get_by_label(f"Close 第{number}章.txt")).to_be_in_viewport()
+
+
 def test_a_file_that_cannot_be_checked_gets_advice_in_chinese(page, tmp_path):
     page.click("#language")
     for name, content, advice in (

@@ -87,6 +87,7 @@ export class Desk {
     Object.assign(this, { shown: review, filter: null });
     writeStored("sessionStorage", SHOWN, { id: review.id });
     this.tell(null);
+    byId("documents").querySelector("li:has([aria-current=true])")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     if (this.queue.active) this.select(this.queue.active);
     else scrollTo(0, 0);
   }
