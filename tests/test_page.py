@@ -84,6 +84,9 @@ def test_released_choices_are_read_and_my_words_has_limits(page):
     page.reload()
     enter(page, "建康，平果，问提，高数", "3 处建议")
     page.click("#my-words summary")
+    page.fill("#word", "，")
+    press(page, "Enter")
+    expect(page.locator("#notice")).to_be_empty()
     for given in ("问提，高数", "平果"):
         page.fill("#word", given)
         press(page, "Enter")

@@ -202,7 +202,10 @@ byId("text").onclick = byId("pages").onclick = onTextClick;
 byId("text").onblur = () => (draft.caret = editor.caret);
 byId("text").addEventListener("beforeinput", () => (draft.caret = editor.caret));
 // A space parts Chinese words, but not those of a name like Visual Studio.
-onSubmit("word", (given) => addWords(given.split(/[,，、;；]|(?<=\p{sc=Han})\s+(?=\p{sc=Han})/u).map((word) => word.trim()).filter(Boolean)));
+onSubmit("word", (given) => {
+  const words = given.split(/[,，、;；]|(?<=\p{sc=Han})\s+(?=\p{sc=Han})/u).map((word) => word.trim()).filter(Boolean);
+  return words.length > 0 && addWords(words);
+});
 onSubmit("key", (given) => {
   useKey(given);
   checker.restartAll(({ problem }) => problem);
