@@ -113,6 +113,18 @@ def test_undo_is_the_pages_own_and_leaves_my_words_alone(page):
     assert stored(page)["words"] == ["问提"]
 
 
+def test_a_paste_that_is_undone_by_mistake_can_be_redone(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", TEXT)
+    page.locator("#text").press("Control+v")
+    page.get_by_text("High", exact=True).click()
+    press(page, "Control+z")
+    says(page, "Ready")
+    press(page, "Control+Shift+z")
+    says(page, "2 suggestions")
+    expect(page.locator("#text")).to_have_value(TEXT)
+
+
 def test_copying_leaves_the_caret_and_a_double_click_decides_one_finding(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     text = enter(page, "建康，" * 4, "4 suggestions")
