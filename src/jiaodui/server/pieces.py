@@ -26,7 +26,7 @@ PIECE_SIZES = (
     PieceSize(4, 16_000, 30_000),
     PieceSize(8, 30_000, 30_000),
 )
-"""The limits of each piece in turn, of a file here and of a typed text in the page. The last goes for all later ones."""
+"""The limits of each piece in turn, of a file or of a typed text. The last goes for all later ones."""
 TOO_SHORT_FOR_PIECES = 600
 
 
