@@ -84,6 +84,9 @@ def test_released_choices_are_read_and_my_words_has_limits(page):
     page.reload()
     enter(page, "建康，平果，问提，高数", "3 处建议")
     page.click("#my-words summary")
+    page.fill("#word", "，")
+    press(page, "Enter")
+    expect(page.locator("#notice")).to_be_empty()
     for given in ("问提，高数", "平果"):
         page.fill("#word", given)
         press(page, "Enter")
@@ -108,6 +111,18 @@ def test_undo_is_the_pages_own_and_leaves_my_words_alone(page):
     expect(text).to_have_value(TEXT)
     page.click("#undo")
     assert stored(page)["words"] == ["问提"]
+
+
+def test_a_paste_that_is_undone_by_mistake_can_be_redone(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", TEXT)
+    page.locator("#text").press("Control+v")
+    page.get_by_text("High", exact=True).click()
+    press(page, "Control+z")
+    says(page, "Ready")
+    press(page, "Control+Shift+z")
+    says(page, "2 suggestions")
+    expect(page.locator("#text")).to_have_value(TEXT)
 
 
 def test_copying_leaves_the_caret_and_a_double_click_decides_one_finding(page):
@@ -193,6 +208,25 @@ def test_a_long_text_is_checked_from_the_visible_part_and_then_as_a_whole(page, 
     scripted.script.go_on.set()
     says(page, "15 suggestions")
     assert (any("第140行" in text and "第100行" not in text for text in sent), sent[-1]) == (True, long)
+
+
+def test_pieces_grow_and_start_short_again_where_the_user_scrolls(page):
+    sent = []
+
+    def scroll_at_the_fifth(route):
+        sent.append(route.request.post_data_json)
+        if len(sent) == 5:
+            page.locator("#marks div").nth(1500).evaluate("line => line.scrollIntoView()")
+        route.continue_()
+
+    page.route("**/page/piece", scroll_at_the_fifth)
+    page.locator("#text").evaluate(
+        "(area, text) => { area.value = text; area.setSelectionRange(0, 0); area.dispatchEvent(new Event('input')) }",
+        lines(1700, every=100),
+    )
+    says(page, "17 suggestions")
+    assert [piece["seconds"] for piece in sent[:6]] == [0.5, 0.5, 0.5, 0.5, 1.5, 0.5]
+    assert "第1500行" in sent[5]["text"][:50]
 
 
 def test_mending_one_finding_hides_no_other(page):
