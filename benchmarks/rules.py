@@ -21,7 +21,7 @@ from jiaodui.checks.model.checker import ModelChecker
 from jiaodui.checks.registry import all_rules
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.findings import find_in
-from jiaodui.documents.formats import extension_of, open_document
+from jiaodui.documents.formats import open_document
 from jiaodui.proofreader import pipeline_of
 from jiaodui.text.edit import in_short, splice
 from jiaodui.text.script import han_of
@@ -55,10 +55,6 @@ AWKWARD = [
     "山西省西安市",
     "周建华说，周建桦说，周建华说。",
 ]
-
-
-def opened(path):
-    return open_document(path, extension_of(path), ReadOptions())
 
 
 def differences(old, new):
@@ -106,7 +102,7 @@ def notice(given):
     """Other findings are printed, to be read."""
     with (given.shared / "cases/editors-errors.tsv").open(encoding="utf-8") as file:
         rows = list(islice(csv.DictReader(file, delimiter="\t"), PLANTED))
-    [part] = opened(given.shared / "cases/files/notice.docx").parts()
+    [part] = open_document(given.shared / "cases/files/notice.docx", "docx", ReadOptions()).parts()
     report = official(*given.checks).check(part.text)
     unexplained, found = {*report.edits, *report.notes}, 0
     for row in rows:
@@ -142,8 +138,9 @@ def edited(given):
     """Prints every finding: only reading them tells which are real errors."""
     pipeline, characters, count = pipeline_of(Proofreader(checks=["rules"], profile=given.profile)), 0, 0
     for path in sorted((given.shared / "data/edited").glob("*/**/*.md")):
-        characters += sum(len(han_of(part.text)) for part in opened(path).parts())
-        for edit, place, *_ in find_in(opened(path), pipeline):
+        document = open_document(path, "md", ReadOptions())
+        characters += sum(len(han_of(part.text)) for part in document.parts())
+        for edit, place, *_ in find_in(document, pipeline):
             count += 1
             change = in_short(edit.original, edit.replacement)
             print(f"{path.name}:{place.line} {edit.rule} {change}: {place.before}⟦{place.marked}⟧{place.after}")
