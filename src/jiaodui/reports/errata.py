@@ -21,6 +21,7 @@ from jiaodui.text.language import Language
 MOST_ROWS = 1_048_575
 _LONGEST_TEXT = 2_000
 _A4 = 9
+_MARGIN_INCHES = 0.3
 _LINE_POINTS, _MOST_LINES, _ROOM_TO_WRAP = 17, 24, 1.25
 _INSERTION_MARK = "∧"
 _WIDTHS = {
@@ -115,6 +116,9 @@ class _Book:
         sheet.autofilter(0, 0, len(found), len(_WIDTHS) - 1)
         sheet.set_landscape()
         sheet.repeat_rows(0)
+        # The page is scaled to fit, and a rule's name is of no use on paper.
+        sheet.print_area(0, 0, len(found), [*_WIDTHS].index("source"))
+        sheet.set_margins(left=_MARGIN_INCHES, right=_MARGIN_INCHES)
 
     def add_summary(self, findings: Sequence[Finding], coverage: Coverage) -> None:
         """The totals are formulas, so that they follow when an editor deletes the rows that are no errors."""
