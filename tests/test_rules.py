@@ -40,6 +40,13 @@ def test_a_rule_is_described_in_both_languages(rule):
     assert rule.kind in ("", "spelling", "punctuation", "extra", "missing", "order", "word_choice")
 
 
+def test_right_sentences_near_a_pattern_are_left_alone(by_rules):
+    lines = Path(__file__).with_name("near_misses.txt").read_text(encoding="utf-8").splitlines()
+    texts = [line.replace("⏎", "\n") for line in lines if not line.startswith("#")]
+    reports = by_rules.varied(profile="official").check_many(texts)
+    assert [(report.text, edit.rule) for report in reports for edit in report.edits + report.notes] == []
+
+
 def test_the_page_of_rules_is_up_to_date():
     script = runpy.run_path(str(Path(__file__).parent.parent / "scripts" / "build_rules_page.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run scripts/build_rules_page.py"

@@ -10,13 +10,13 @@ from jiaodui.checks.rules.patterns import compiled
 from jiaodui.lexicon.lists import rows_of
 from jiaodui.lexicon.segmentation import is_boundary, words_of
 
-# Those that count single things of one shape. 个 and measures such as 群 or 箱 go with nearly anything.
-_CLASSIFIERS = "条张棵株座辆匹头只本把架艘台位颗朵根支枝件顶首幅篇封盏栋幢所部枚扇间粒列双块"
+# Those that count single things of one shape. 个, measures such as 群 or 箱, and 幅 go with nearly anything.
+_CLASSIFIERS = "条张棵株座辆匹头只本把架艘台位颗朵根支枝件顶首篇封盏栋幢所部枚扇间粒列双块"
 _COUNTED = f"[一两二三四五六七八九十百千几每这那0-9][{_CLASSIFIERS}]"
-# Ordinals, and pairs that are something else: 这只 (this only), 一头 (headlong), 一块 (together).
+# Ordinals, pictures of things, and pairs that are something else: 这只 (this only), 一头 (headlong), 一块 (together).
 _NOT_COUNTING = (
     "(?:第[0-9一二三四五六七八九十百零]{1,5}.|[这那][只把本所块头]|(?<![着了有])[一两]头|一[块把]|八所"
-    "|[0-9]位|[统唯万之周期]一.|[A-Za-z.][0-9]+.)$"
+    "|[0-9]位|[统唯万之周期]一.|[A-Za-z.][0-9]+.|[画剪拍印][了着过]?.张)$"
 )
 _ADJECTIVES = "(?:(?:很|非常|十分)?(?P<word>[一-鿿]{1,4})的)?(?:[大小新旧老]|[红黄蓝绿白黑灰]色)?"
 # The dictionary takes these for names or verbs.
@@ -75,7 +75,8 @@ def _misfits(text: str) -> Iterator[tuple[int, str, str, bool]]:
         nouns = list(_nouns(text, match.end()))
         if any(text[at] in fitting for _, _, fitting in nouns):
             continue
-        if compiled(_NOT_COUNTING).search(text, max(0, at - 6), at + 1):
+        counts_seats = text[at] == "座" and match[0][0] not in "一每这那" and any("辆" in fit for _, _, fit in nouns)
+        if counts_seats or compiled(_NOT_COUNTING).search(text, max(0, at - 6), at + 1):
             continue
         phrases = [
             (at, text[start:end], fitting, _ends_phrase(text, end))

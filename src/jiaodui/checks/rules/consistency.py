@@ -83,6 +83,11 @@ def _is_no_word(name: str, sort: str) -> bool:
     )
 
 
+def _is_on_the_map(name: str) -> bool:
+    """湛江大桥 is named after a city. Before 市 or 县 the rank must be right too."""
+    return is_division(name) or (len(name) > 3 and is_division(name[:2]))
+
+
 def _is_same_name(odd: str, usual: str, sort: str) -> bool:
     # Names do hold such characters (本杰明, 王在田), but neither differ by one nor have one before 公司.
     suspect = {*odd[:2], *usual[:2]} if sort == "place" else {*odd} ^ {*usual}
@@ -96,7 +101,7 @@ def _is_same_name(odd: str, usual: str, sort: str) -> bool:
         or not is_plain_slip(odd, usual)
     ):
         return False
-    return _is_no_word(odd, sort) and _is_no_word(usual, sort) and not (sort == "place" and is_division(odd))
+    return _is_no_word(odd, sort) and _is_no_word(usual, sort) and not (sort == "place" and _is_on_the_map(odd))
 
 
 def _respellings(counts: Counter[tuple[str, str]]) -> dict[str, str]:
@@ -132,15 +137,14 @@ def _two_spellings(context: Context) -> Iterator[Hit]:
             (start, name) for start, name, _ in _may_be_names(text) if name in respellings
         ):
             end, usual = start + len(name), respellings[name]
-            # A sentence that has both tells them apart.
-            if usual not in sentence_before(text, start) + "\n" + sentence_after(text, end) and _is_whole(
-                text, start, end
-            ):
+            is_told_apart = usual in sentence_before(text, start) + "\n" + sentence_after(text, end)
+            if not is_told_apart and _is_whole(text, start, end):
                 yield respelling(start, name, usual)
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:
-    return is_boundary(text, start) and is_boundary(text, end)
+    """马克斯·韦伯 is another person than 马克思, though a surname after the dot may be misspelt."""
+    return is_boundary(text, start) and is_boundary(text, end) and not text.startswith("·", end)
 
 
 _LATIN = "(?<![A-Za-z0-9_./\\\\@#$<-])[A-Za-z]{4,30}(?![A-Za-z0-9_(/\\\\>=-]|\\.[A-Za-z])"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from jiaodui.checks.rule import Context, Hit, Rule, Wording, cite
 from jiaodui.checks.rules.numerals import DIGITS, value_of
 from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
-from jiaodui.checks.rules.surroundings import after, before, follows, in_prose
+from jiaodui.checks.rules.surroundings import after, before, follows, in_prose, precedes
 
 _CALENDAR = Wording("the Gregorian calendar", "公历")
 _GREGORIAN_SINCE = 1583
@@ -15,12 +15,18 @@ _SMALL = r"(?:\d\d?|[二三]?十[一二三四五六七八九]?|[一二三四五�
 _YEAR = rf"[12]\d{{3}}|[一二][{DIGITS}零○]{{3}}"
 _DATE = (
     rf"(?=[\d一二三四五六七八九十])(?<![\d.{DIGITS}十])"
-    rf"(?:(?P<year>{_YEAR}) ?年 ?)?(?P<at>(?P<month>{_SMALL}) ?月 ?(?P<day>{_SMALL}) ?[日号號])"
+    rf"(?:(?P<year>{_YEAR}) ?年 ?)?(?P<at>(?P<month>{_SMALL}) ?月 ?(?P<day>{_SMALL}) ?"
+    "(?:日(?!龄)|[号號](?!线|楼|文|台风|选手)))"
 )
 _NUMERIC_DATE = (
     r"(?P<year>(?:19|20)\d\d)(?P<mark>[-/.])(?P<at>(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?))(?![\dA-Za-z/-]|\.\d)"
 )
-_WEEKDAY = r" ?[（(，,]? ?(?:星期|周|週|礼拜|禮拜)(?P<weekday>[一二三四五六日天])(?![个次年线])"
+# After a comma it may begin a new clause (周六的比赛), and 周 may be a surname; then the weekday must end its phrase.
+_WEEKDAY = (
+    r" ?(?:[（(] ?|(?=星期|[礼禮]拜)|(?P<loose>[，,]? ?))"
+    r"(?:星期|周|週|[礼禮]拜)(?P<weekday>[一二三四五六日天])(?![个次年线])"
+    r"(?(loose)(?=[^一-鿿、—～~-]|$|[上中下]午|[早晚在]|凌晨|举行|召开|[至到—～~-]\d))"
+)
 _WEEKDAYS = "一二三四五六日"
 _OTHER_CALENDAR = "(?:[农農阴陰旧舊夏藏回俄][历曆]|儒略|闰|閏)[^，。]*"
 _DENIED = "不存在|没有|沒有|无效|非法|不合法|错误|不可能|溢出"
@@ -37,6 +43,7 @@ _PART_OF_DAY = {
     "晚上": 24,
 }
 """The last hour of each."""
+_HAPPENS = " ?(?:开始|开会|出发|发车|起飞|到达|抵达|结束|集合|举行|召开|截止|准时)"
 _TO = " ?(?:至|到|[-—–－～~]{1,2}) ?"
 _DAY_SPAN = (
     rf"(?=\d)(?<![\d.])(?:(?P<year>\d{{4}})年)?(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?(?:开始|起)?(?:，(?=[至到]))?{_TO}"
@@ -45,8 +52,11 @@ _DAY_SPAN = (
 _YEAR_SPAN = rf"(?P<year>(?:1[89]|20)\d\d)年?{_TO}(?P<year2>(?:1[89]|20)\d\d)年(?!前|\d)"
 _HOUR_SPAN = rf"(?P<hour>\d\d?)[:：](?P<minute>\d\d){_TO}(?P<hour2>\d\d?)[:：](?P<minute2>\d\d)(?![\d:])"
 _HOUR = r"(?:^|[午晨上晚日于至到在—～~：）-])\s?(?:[01]?\d|2[0-4])"
-_MOVED = "前|距今|[由自从].{0,2}原[^，。]*|(?:提前|倒退|回溯|追溯|上溯)[^，。]*"
-_ERA = "[国國元前历曆和成治熙隆绪庆正光丰同观纪龄期第满达过了近约共计]|[\\d./~～—-]"
+_MOVED = "前|距今|[由自从].{0,2}原[^，。]*|(?:提前|倒[退叙序推]|回溯|追溯|上溯)[^，。]*"
+_ERA = (
+    "[国國元前历曆和成治熙隆绪庆正光丰同观靖祯纪龄期刑役第满达过了近约共计]"
+    "|建[安厂校院]|永乐|洪武|宣统|天宝|[\\d./~～—-]"
+)
 
 
 def _dates(text: str) -> Iterator[Match]:
@@ -54,7 +64,7 @@ def _dates(text: str) -> Iterator[Match]:
     for match in compiled(_NUMERIC_DATE).finditer(text):
         # With points, it is as likely a version's number.
         is_a_date = match["mark"] != "." or follows(match, "(?:时间|日期)[是为：] ?|[于至] ?")
-        if is_a_date and not follows(match, r"[A-Za-z\d/_-]"):
+        if is_a_date and not follows(match, r"[A-Za-z\d/_-]|[号码][为是：]? ?"):
             yield match
 
 
@@ -84,11 +94,11 @@ def _impossible_times(context: Context) -> Iterator[Hit]:
         if minute < 60 and (hour, minute) <= (24, 0) and (hour == 12 or hour <= _PART_OF_DAY.get(part_of_day, 24)):
             continue
         # Without such a word it may be a score, a ratio, a verse or a count of points.
-        is_clock = part_of_day in _PART_OF_DAY or follows(match, r"\d[日号] ?|时间[为是：] ?")
-        is_timed = match["minute"] or follows(match, "[在于]")
-        starts = is_timed and compiled(" ?(?:开始|开会|出发|发车|起飞|到达|抵达|结束|集合|举行|召开|截止|准时)").match(
-            text, match.end()
-        )
+        if precedes(match, "位|的?[涨跌]"):
+            continue
+        # A larger number after 时间 counts minutes.
+        is_clock = part_of_day in _PART_OF_DAY or (hour < 30 and follows(match, r"\d[日号] ?|时间[为是：] ?"))
+        starts = (match["minute"] or follows(match, "[在于]")) and precedes(match, _HAPPENS)
         if is_clock or (starts and not follows(match, "[从以]")) or (match["minutes"] and hour <= 24):
             yield Hit(*match.span())
 
@@ -112,7 +122,7 @@ def _wrong_weekdays(context: Context) -> Iterator[Hit]:
 
 def _ends_first(match: Match, context: Context) -> bool:
     given = {name: int(value) for name, value in match.groupdict().items() if value}
-    if follows(match, _MOVED, 16) or follows(match, r"[\dA-Za-z:/-]"):
+    if follows(match, _MOVED, 16) or follows(match, r"[\dA-Za-z:/-]") or precedes(match, "[（(]次日|[倒逆降]序"):
         return False
     if "hour" in given:
         # A longer way back is a night shift, or an afternoon on a twelve-hour clock.
@@ -183,7 +193,7 @@ RULES = [
         simplified_only=True,
         kind="missing",
         find=matching(
-            r"(?P<at>\d\d)年(?:(?<=0\d年)(?![代度赛])|(?=\d\d?月|[上下]半年|出生|毕业|入[学党伍]|参加工作|[春夏秋冬][天季]|[初底末][，的]))",
+            r"(?P<at>\d\d)年(?:(?<=0\d年)(?![代度赛款])|(?=\d\d?月|[上下]半年|出生|毕业|入[学党伍]|参加工作|[春夏秋冬][天季]|[初底末][，的]))",
             _with_century,
             when=lambda match, _: not follows(match, rf"(?:{_ERA}) ?"),
         ),

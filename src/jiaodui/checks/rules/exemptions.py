@@ -36,9 +36,8 @@ def is_mentioned(text: str, start: int, end: int) -> bool:
 
 def is_classical(text: str, start: int, end: int) -> bool:
     """Whether the quotation or sentence around it is in literary Chinese, or is a couplet of old verse."""
-    passage = enclosure(text, start, end) or sentence_before(text, start).rpartition("：")[2] + text[start:end] + after(
-        text, end
-    )
+    opening = sentence_before(text, start).rpartition("：")[2]
+    passage = enclosure(text, start, end) or opening + text[start:end] + after(text, end)
     if _MODERN.search(passage):
         return False
     lines = [len(line) for line in map(han_of, re.split("[，。；？！]", passage)) if line]

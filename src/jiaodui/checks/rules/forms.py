@@ -46,7 +46,7 @@ def is_used_as_word(text: str, start: int, typed: str, meant: str) -> bool:
     for word in words_over(text, start, end):
         if word.start <= start and end <= word.end:
             # The dictionary has common mistakes too: 大部份 is one, since 大部分 is a word, but 磁器口 is a place.
-            if word.text != typed and not is_listed(word.text.replace(typed, meant)):
+            if word.text.removeprefix(typed) not in ("", "在", "于") and not is_listed(word.text.replace(typed, meant)):
                 return False
             continue
         # Four characters hardly meet by chance, unless the wrong one is part of the next word.

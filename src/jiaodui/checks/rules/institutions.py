@@ -7,11 +7,11 @@ from functools import cache
 from ahocorasick_rs import AhoCorasick
 
 from jiaodui.checks.rule import Context, Hit, Rule, Wording
-from jiaodui.checks.rules.exemptions import keeps_its_spelling
+from jiaodui.checks.rules.exemptions import is_in_title, keeps_its_spelling
 from jiaodui.checks.rules.forms import is_plain_slip, matcher_of, respelling
 from jiaodui.hanzi.similarity import is_slip_for
 from jiaodui.lexicon.lists import rows_of
-from jiaodui.lexicon.segmentation import stands_alone, words_over
+from jiaodui.lexicon.segmentation import is_boundary, stands_alone, words_over
 
 # A shorter name with a character missing is too often a fair abbreviation.
 _LONG = 7
@@ -87,7 +87,13 @@ def _find(context: Context) -> Iterator[Hit]:
     text = context.text
     for start, typed, name in _near_misses(text):
         end = start + len(typed)
-        if stands_alone(text, start, end) and not keeps_its_spelling(text, start, end):
+        # A title may pun on a short name, but the titles of laws and reports give long ones as they are.
+        is_exempt = keeps_its_spelling(text, start, end) and not (len(name) >= _LONG and is_in_title(text, start, end))
+        # The end of a long name may make a word by chance, as 国民 in 共和国民法典.
+        is_whole = stands_alone(text, start, end) or (
+            len(name) >= _LONG and typed[-1] == name[-1] and is_boundary(text, start)
+        )
+        if is_whole and not is_exempt:
             yield respelling(start, typed, name)
 
 
@@ -102,6 +108,7 @@ RULES = [
             "爷爷参加过中华人民解放军。": "爷爷参加过中国人民解放军。",
             "案件已移送人民检查院。": "案件已移送人民检察院。",
             "他是中华人民共合国公民。": "他是中华人民共和国公民。",
+            "依照《中华人民共合国民法典》办理。": "依照《中华人民共和国民法典》办理。",
             "报告由国际货币金组织发布。": "报告由国际货币基金组织发布。",
         },
         right=["她考上了济南大学。", "他在中国科学报工作。", "南京师范大学在南京。"],

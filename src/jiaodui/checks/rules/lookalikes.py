@@ -20,7 +20,7 @@ _RADICALS = dict(
 )
 # Kangxi radicals decompose to the old dictionary's forms.
 _MODERN = {"戶": "户", "黃": "黄", "靑": "青"}
-_FOREIGN = dict(zip("カロエタトニハーチオㄧㄚㄦㄠ", "力口工夕卜二八一千才一丫儿幺", strict=True))
+_FOREIGN = dict(zip("カロエタトニハーチオㄧㄚㄦㄠ囗巿", "力口工夕卜二八一千才一丫儿幺口市", strict=True))
 _ABOUT_RADICALS = "部首|偏旁|字旁|[字部]头|假名|注音|Unicode|U\\+"
 _AFTER_ONE = tuple("个些种次条张位名件项份家只本台场段批套定样般直起切旦致边点步下年天共")
 _BEFORE_ONE = tuple("是有了这那每另第唯同某哪的为成到出进在统之们他她我你就也都还")
@@ -43,7 +43,7 @@ def _radicals(context: Context) -> Iterator[Hit]:
 
 
 def _other_scripts(context: Context) -> Iterator[Hit]:
-    """A lone kana or bopomofo letter that completes a Chinese word."""
+    """A lone kana, bopomofo letter or disused character that completes a Chinese word."""
     text = context.text
     for match in compiled(f"[{''.join(_FOREIGN)}]").finditer(text):
         at, char = match.start(), _FOREIGN[match[0]]
@@ -96,6 +96,7 @@ RULES = [
         wrong={
             "这座城市的⼈口增⻓很快。": "这座城市的人口增长很快。",
             "大家都很努カ。": "大家都很努力。",
+            "入囗处有保安。": "入口处有保安。",
             "这是—个好办法。": "这是一个好办法。",
         },
         right=["部首⼈在第二画。", "他喜欢唱卡拉OK（カラオケ）。", "北京—天津的列车开了。", "结论是——个个都行。"],

@@ -61,7 +61,7 @@ def _markers(text: str) -> Iterator[_Marker]:
         lead, numeral, tail = match.group(last - 2, last - 1, last)
         line = after(text, match.end(), 120).strip()
         # A paragraph may open by citing a figure, a section or an amount. A title is no sentence.
-        if tail or not lead or not ("。" in line or len(line) > 60 or "续" in line):
+        if tail or not lead or not (len(line) > 60 or compiled("。|续|^(?:中的|所示|显示|给出)").search(line)):
             yield _Marker(*match.span(last - 1), lead, numeral, tail, line)
 
 
@@ -107,8 +107,9 @@ def _go_on(lists: list[_List], marker: _Marker, following: _Marker | None, betwe
         return None
     lists[-1] = _List(marker, expected)
     right = marker.numeral_for(expected)
-    # The missing item may be run into a paragraph.
-    if number > expected and not is_caption and f"{marker.lead}{right}{marker.tail}" in between:
+    # The missing item may be run into a paragraph, or lack the mark after its number.
+    forms = f"{marker.lead}{right}{marker.tail}", f"\n{marker.lead}{right} "
+    if number > expected and not is_caption and any(form in between for form in forms):
         return None
     # Where the numbers after it follow this one, changing it alone would mend nothing.
     mends = then != number + 1 or then == expected + 1
@@ -152,6 +153,7 @@ RULES = [
         right=[
             "一、目标\n（一）近期\n（二）远期\n二、任务\n（一）培训",
             "（一）报名；（二）初审；\n（三）面试。",
+            "1. 报名\n2 初审\n3. 面试",
             "第五条 略\n第七条 略",
             "表1 产量\n表1 产量（续）\n表2 销量",
         ],

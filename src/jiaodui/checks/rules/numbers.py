@@ -9,13 +9,13 @@ from jiaodui.checks.rule import Context, Hit, Rule, Wording, cite
 from jiaodui.checks.rules.habits import is_habit
 from jiaodui.checks.rules.numerals import DIGITS, ZEROS, in_hanzi, value_of
 from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
-from jiaodui.checks.rules.surroundings import follows, in_prose
+from jiaodui.checks.rules.surroundings import begins_word, follows, in_prose, precedes
 
 _NUMERAL = "[一二三四五六七八九十]"
 _NUMBER = r"\d(?<![\dA-Za-z.,]\d)\d{0,11}(?:\.\d{1,6})?"
 _CHESS_MOVE = "[车马炮象士将卒][１-９][进退平][１-９]"
 _WIDE = "[０-９Ａ-Ｚａ-ｚ](?:[０-９Ａ-Ｚａ-ｚ]|[．：](?=[０-９]))*％?"
-_MEASURES = "[十百千万个名人天岁斤米次倍位家只种块元里周遍口句步本张辆件]|公[里斤]|小时|分钟|秒|年(?![级制])"
+_MEASURES = "[十百千万个名人天岁斤米倍位家只种块元里周遍口步本张辆件]|次(?!产)|公[里斤]|小时|分钟|秒|年(?![级制])"
 _ESTIMATE = rf"(?P<low>[一二两三四五六七八])(?P<at>、)(?P<high>[两三四五六七八九])(?!十{_NUMERAL})(?={_MEASURES})"
 _RANKS = "[第周初期高大前后、]|[获得列居排][^，。]?|第.{1,3}"
 _CAPITALS = dict(zip("一二三四五六七八九十百千", "壹贰叁肆伍陆柒捌玖拾佰仟", strict=True))
@@ -34,9 +34,9 @@ def _full_width(context: Context) -> Iterator[Hit]:
     counts = context.counts(_widths)
     if counts["wide"] and not is_habit(context, counts["wide"], counts["narrow"]):
         for match in compiled(_WIDE).finditer(context.text):
-            # A lone letter is often wide on purpose, as in 阿Ｑ; and a text may be about the wide forms.
             if compiled(_CHESS_MOVE).search(context.text, max(0, match.start() - 3), match.end() + 2):
                 continue
+            # A lone letter is often wide on purpose, as in 阿Ｑ; and a text may be about the wide forms.
             if (len(match[0]) > 1 or match[0].isdecimal()) and not follows(match, "全角.*", 30):
                 yield Hit(*match.span(), unicodedata.normalize("NFKC", match[0]))
 
@@ -48,14 +48,16 @@ def _list_numbers(text: str) -> Counter[int]:
 def _is_estimate(match: Match, context: Context) -> bool:
     low, listed = value_of(match["low"]), context.counts(_list_numbers)
     is_item = follows(match, r"(?:^|[。；：])\s*") and (low == 1 or listed[low - 1] or listed[low + 1])
-    return value_of(match["high"]) == low + 1 and not is_item and not follows(match, _RANKS)
+    are_neighbours = value_of(match["high"]) == low + 1 or match[0] == "三、五"
+    return are_neighbours and not is_item and not follows(match, _RANKS)
 
 
 def _lacks_its_scale(match: Match, context: Context) -> bool:
-    """500～2万 may really start at 500."""
+    """500～2万 may really start at 500, and 从1到100万 at 1."""
     low, high = float(match["low"]), float(match["high"])
     is_part_of_more = follows(match, r"[-—~～/:]|\d[年月]") or (match["scale"] in "%％" and low > 1000)
-    return 0 < low < high and not is_part_of_more and in_prose(match, context)
+    is_whole_way = high >= 10 * low and follows(match, "[从由]")
+    return 0 < low < high and not (is_part_of_more or is_whole_way) and in_prose(match, context)
 
 
 def _with_thousands(match: Match) -> str:
@@ -85,6 +87,19 @@ def _has_a_false_zero(match: Match, context: Context) -> bool:
 
 def _in_capitals(match: Match) -> str:
     return "".join(_CAPITALS.get(char, char) for char in match[0])
+
+
+def _is_in_capitals(match: Match, context: Context) -> bool:
+    """肆, 伍, 陆 and 拾 also belong to words, such as 队伍."""
+    if compiled("[壹贰叁柒捌玖佰仟]|.[肆伍陆拾]").search(match[0]):
+        return True
+    return match[0][0] in "肆伍" and begins_word(match, context)
+
+
+def _names_an_event(match: Match, context: Context) -> bool:
+    """Not the number of a version, or of a section on a program's events."""
+    is_section = follows(match, r"^\s*|[第见]") and precedes(match, "事件")
+    return not (is_section or follows(match, r"[\d.]|[A-Za-z] ?"))
 
 
 def _named_date(match: Match) -> str:
@@ -192,11 +207,11 @@ RULES = [
             matching(r"[1-9](?<![\d.]\d)0(?=几(?![乎何率]))", lambda match: in_hanzi(int(match[0]))),
             matching(
                 r"(?:[腊正]月初?|农历[一二三四五六七八九十]{1,2}月初?|大年初)"
-                r"(?P<at>[12]?[1-9]|[123]0)(?![\d.:：个万%点时人元])",
+                r"(?P<at>[12]?[1-9]|[123]0)(?![\d.:：个万%点时人元名家多余])",
                 lambda match: in_hanzi(int(match["at"])),
             ),
             matching(
-                r"星期(?<![每个一两本上下]星期)(?P<at>[1-6])(?![\d.:：个万%点时人元次天至到~～-])",
+                r"星期(?<![每个一两本上下这]星期)(?P<at>[1-6])(?![\d.:：个万%点时人元名场节次天至到~～-])",
                 lambda match: in_hanzi(int(match["at"])),
             ),
         ),
@@ -233,7 +248,8 @@ RULES = [
         find=any_of(
             matching(r"\.(?<=[为是约达了于至到有长宽高厚重]\.)(?=\d{1,3}(?![\d.年月]))", "0.", when=_stands_alone),
             matching(
-                r"。(?<=\d。)(?=\d{1,2}(?:[%％]|[万亿米元倍克吨]|公里|千克))|。(?<=[^\d.A-Za-z]0。)(?=\d+(?![\d.、）)年月]))",
+                r"。(?<=\d。)(?<!第\d。)(?=\d{1,2}(?:[%％]|[万亿米元倍克吨]|公里|千克))"
+                r"|。(?<=[^\d.A-Za-z]0。)(?=\d+(?![\d.、）)年月日天个人名位]))",
                 ".",
             ),
         ),
@@ -249,7 +265,7 @@ RULES = [
         find=matching(
             f"[{_IN_SUMS}][{_IN_SUMS}零万亿]{{1,24}}+(?=[元圆])",
             _in_capitals,
-            when=lambda match, _: compiled("[壹贰叁柒捌玖佰仟]|.[肆伍陆拾]|[肆伍][十百千]").search(match[0]),
+            when=_is_in_capitals,
         ),
         wrong={"人民币叁千伍百元整": "人民币叁仟伍佰元整"},
         right=["人民币三千五百元", "大陆三千元起售。"],
@@ -266,10 +282,7 @@ RULES = [
             r"(?P<month>1[0-2]|[1-9])\.(?P<day>[12]\d|3[01]|[1-9])"
             r"(?=”?(?:大促|事件|事变|惨案|专案|晚会|讲话|恐怖袭击|特大|消费者权益))",
             _named_date,
-            when=lambda match, _: (
-                not follows(match, r"[\d.A-Za-z]")
-                and not (follows(match, r"^\s*") and "事件" in match.string[match.end() : match.end() + 2])
-            ),
+            when=_names_an_event,
         ),
         wrong={"今年的3.15晚会": "今年的“3·15”晚会"},
         right=["3.2事件循环", "版本2.3.15事件更多。"],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from jiaodui.checks.rule import Context, Hit, Rule, Wording, cite
 from jiaodui.checks.rules.numerals import DIGITS, ZEROS, value_of
 from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
-from jiaodui.checks.rules.surroundings import HAN, follows
+from jiaodui.checks.rules.surroundings import HAN, follows, precedes
 
 _SPACES = "[ \t\u3000\xa0]*+"
 _NUMBER = (
@@ -29,7 +29,10 @@ def _document_number(match: Match) -> str:
 
 def _is_an_issuers(match: Match, context: Context) -> bool:
     """Courts, auditors and licences have numbers of their own form, as 验字（2019）第12号."""
-    return not (match["ordinal"] and follows(match, "[字令告]"))
+    if match["ordinal"] and (follows(match, "[字令告]") or precedes(match, "[民刑行]?[事政]?(?:判决|裁定)")):
+        return False
+    # Two digits in brackets are as likely a citation or a block of flats.
+    return len(match["year"]) == 4 or follows(match, "[发函字办]")
 
 
 def _in_digits(match: Match) -> str:

@@ -11,11 +11,13 @@ from jiaodui.checks.rules.patterns import Match, any_of, compiled
 from jiaodui.checks.rules.surroundings import sentence_before
 from jiaodui.hanzi.similarity import is_slip_for
 from jiaodui.lexicon.lists import rows_of
-from jiaodui.lexicon.segmentation import is_boundary
+from jiaodui.lexicon.segmentation import is_boundary, is_listed, words_of
 
 _LONGEST_NAME = 15
 _RANK = "(?:省|市|(?:壮族|回族|维吾尔)?自治区)"
 _LONGER_NAME = ".?[路街道镇乡村县区山湖河江港]|大[学道街厦]|商会|籍|[两等]地"
+# Cities whose names are everyday words too: 西藏日照充足.
+_ALSO_WORDS = "日照 白银 开封 来宾 朝阳 大同 长治 安康 中山 大庆 四平 金华 黄石 普洱 东方 新余 海口 中卫"
 # Borders were different before the table begins.
 _HISTORY = "[明清元唐宋][朝代末初]|民国|1[0-9][0-7][0-9]年|1[0-8][0-9]{2}年|[原旧曾隶]属|当时|时属|划归|划入|改属|改称"
 
@@ -75,6 +77,11 @@ def _is_address(match: Match, name: str) -> bool:
     if not is_ranked:
         if name in _gazetteer().provinces:
             return False  # 云南吉林 lists two provinces.
+        following = words_of(text[end : end + 4])[:1]
+        if name in _ALSO_WORDS.split() and compiled("(?!人)[一-鿿]").match(text, end):
+            return False
+        if following and following[0].tag.startswith("n") and len(following[0].text) > 1:
+            return False  # 湖北青岛啤酒厂 is named after its brand.
         # 江西省长治理… speaks of a governor.
         return not (match[2] and name[0] == "长") and not compiled(_LONGER_NAME).match(text, end)
     # A development zone may share its name with a district elsewhere.
@@ -110,18 +117,31 @@ def _misspelt_cities(context: Context) -> Iterator[Hit]:
 
 
 def _misspelt_provinces(context: Context) -> Iterator[Hit]:
-    """A province that does not exist, before a city of one that is written nearly so."""
+    """A province that does not exist: before a city of one that is written nearly so, or one slip from a real one."""
     text, known = context.text, _gazetteer()
     for match in compiled("省(?<=[一-鿿]{2}省)").finditer(text):
         start, city = match.start() - 2, _division_at(text, match.end())
         typed = text[start : match.end()]
-        if not city.endswith(("市", "县")) or typed in known.provinces.values() or _is_history(text, start):
+        if typed in known.provinces.values() or _is_history(text, start):
+            continue
+        if not city.endswith(("市", "县")):
+            yield from _slips_for_provinces(text, match.end())
             continue
         for home in known.now[city]:
             if (typed[:2] == _short(home) and home.endswith("区")) or (
                 _differ_in_one(typed, home) and typed[:2] not in known.provinces
             ):
                 yield respelling(start, typed, home)
+
+
+def _slips_for_provinces(text: str, end: int) -> Iterator[Hit]:
+    """With no city to tell by, a preposition must show that a place is meant."""
+    for province in _gazetteer().provinces.values():
+        start = end - len(province)
+        typed = text[max(0, start) : end]
+        is_place = start > 0 and text[start - 1] in "在自从到于往赴去" and typed[:-1] not in _gazetteer().provinces
+        if is_place and _differ_in_one(typed, province) and is_slip_for(typed, province) and not is_listed(typed[:-1]):
+            yield respelling(start, typed, province)
 
 
 def _differ_in_one(typed: str, name: str) -> bool:
@@ -169,6 +189,7 @@ RULES = [
         wrong={
             "他来自山东省维坊市。": "他来自山东省潍坊市。",
             "会议在江办省南京市召开。": "会议在江苏省南京市召开。",
+            "这批茶叶产自福健省。": "这批茶叶产自福建省。",
             "他住在广西省南宁市。": "他住在广西壮族自治区南宁市。",
         },
         right=["他来自山东省潍坊市。", "广东省各地市都已响应。"],

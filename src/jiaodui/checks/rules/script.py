@@ -19,11 +19,11 @@ _KEPT = "妳牠祂"
 # More than this within a few characters are a passage in the other script.
 _MOST_STRAYS, _NEAR = 2, 4
 _ABOUT_SCRIPT = (
-    "繁体|简体|异体|正体|俗体|古字|本字|通假|简化|写作|写成|写法|字形|[原又亦也或古]作|日[文语]|[韩朝]文|汉字|字符"
+    "[繁简异正俗][体體]|古字|本字|通假|简化|写作|写成|写法|字形|[原又亦也或古]作|日[文语]|[韩朝]文|汉字|字符"
 )
 _ASIDES = {"（": "）", "(": ")", "【": "】", "[": "]"}
 # 著 is simplified script too, in the senses of writing and of standing out.
-_ZHU = "[显卓昭名巨专原论编译合撰遗拙土新旧所之无等较颇尤最而执主]著|著[名作称述者书录文有于《〈]"
+_ZHU = "[显卓昭名巨专原论编译合撰遗拙土新旧所之无等较颇尤最而执主知]著|著[名作称述者书录文有于《〈]"
 _OWN_SENSE = "乾[隆坤卦清元陵县安道宁符德]|[承萧]乾|幺麽"
 _WAITING = "(?:[都就先你我他她直]|[在还正][^，。、]{0,4})等著$"
 
@@ -46,7 +46,9 @@ def _is_among_simplified(text: str, at: int) -> bool:
     held = enclosure(text, at, at + 1) or enclosure(text, at, at + 1, _ASIDES)
     if held and traditional_lead(held.replace(text[at], "", 1)) >= 0:
         return False
-    is_exempt = compiled(_ABOUT_SCRIPT).search(sentence) or is_in_title(text, at, at + 1)
+    is_exempt = compiled(_ABOUT_SCRIPT).search(sentence_before(text, at) + sentence_after(text, at)) or is_in_title(
+        text, at, at + 1
+    )
     lead = traditional_lead(sentence) or traditional_lead(text[max(0, at - 100) : at] + text[at + 1 : at + 100])
     return lead < 0 and not (is_exempt or is_classical(text, at, at + 1))
 
@@ -106,6 +108,7 @@ RULES = [
         },
         right=[
             "“门”的繁体是“門”。",
+            "本书另有繁體中文版。",
             "招牌上写着“歡迎光臨”四个字。",
             "这本书为鲁迅所著，乾隆年间还没有。",
             "這是一份繁體中文的文件。",

@@ -2,6 +2,7 @@
 
 from jiaodui.checks.rule import Context
 from jiaodui.checks.rules.patterns import Match, compiled
+from jiaodui.lexicon.segmentation import is_boundary
 
 HAN = "一-鿿"
 """The common block: enough to tell Chinese by, and quick to compile."""
@@ -32,6 +33,25 @@ def sentence_after(text: str, offset: int) -> str:
 def follows(match: Match, pattern: str, reach: int = 12) -> bool:
     """Whether the text just before the match ends in the pattern."""
     return compiled(rf"(?:{pattern})\Z").search(before(match.string, match.start(), reach)) is not None
+
+
+def precedes(match: Match, pattern: str) -> bool:
+    """Whether the text just after the match begins with the pattern."""
+    return compiled(pattern).match(match.string, match.end()) is not None
+
+
+def begins_word(match: Match, context: Context) -> bool:
+    return is_boundary(context.text, match.start())
+
+
+def ends_word(match: Match, context: Context) -> bool:
+    return is_boundary(context.text, match.end())
+
+
+def on_words(match: Match, context: Context) -> bool:
+    """Whether the match and its span `at` each begin and end with a word."""
+    edges = {*match.span(), *match.span("at" if "at" in match.re.groupindex else 0)}
+    return all(is_boundary(context.text, edge) for edge in edges)
 
 
 def is_prose(text: str, start: int, end: int) -> bool:

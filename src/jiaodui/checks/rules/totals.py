@@ -20,10 +20,21 @@ _STATED_TOTAL = (
 )
 _SCALES = {"": 1, "万": 10**4, "亿": 10**8}
 _NOT_A_PLAIN_SUM = (
-    r"[约近逾超每各均]|[\d万亿][多余]|左右|以[上下内]|不[足到]|单价|分别"
+    r"[约近逾超每各均]|[\d万亿][多余]|左右|以[上下内]|不[足到]|单价|分别(?![为是])"
     r"|增|减|[比较]|下降|提高|降低|[（(]|\d[-~～—至]\d|扣|折|含|累计"
 )
-_ALL_NAMED = r"男.*女|女.*男|其余|剩余|[，、；和](?:其他|其它)[^，、；]*$"
+_ALL_NAMED = r"其余|剩余|[，、；和](?:其他|其它)[^，、；]*$"
+_SPENDING = "投[资入]|[经花]费|费用|预算|支出|开支|[资奖]金|[总造]价|成本|[拨捐罚]款|花了|用去"
+_GRADES = "奖级等类型生学班组期段区县市省"
+_ROLES = (
+    "教师 学生 家长",
+    "教授 副教授 讲师 助教",
+    "医生 护士",
+    "正式党员 预备党员",
+    "成人 儿童",
+    "运动员 教练员 裁判员",
+)
+"""Nobody is counted under two of one row."""
 _REACH = 200
 
 
@@ -72,10 +83,21 @@ def _total_after_parts(text: str) -> Iterator[Hit]:
             yield _note(match, parts)
 
 
-def _are_apart(listed: str, total: _Amount) -> bool:
-    """Money is spent only once, and groups whose names end alike (高级, 中级, 初级) divide one whole."""
-    endings = {listed[: match.start()].rstrip()[-1:] for match in compiled(_AMOUNT).finditer(listed)}
-    return total.unit.endswith("元") or (len(endings) == 1 and not endings & {*"的有为是"})
+def _are_apart(listed: str, whole: str, total: _Amount) -> bool:
+    """Money is spent only once, though loans and income may be classed two ways. Grades and roles divide one whole."""
+    labels = compiled(r"([^\d，、；]+?)[有为]? ?\d[\d.,]*[^，、；]*").findall(listed)
+    endings = {label[-1] for label in labels}
+    is_spent = total.unit.endswith("元") and compiled(_SPENDING).search(whole)
+    are_grades = len(endings) == 1 and endings <= {*_GRADES}
+    return bool(is_spent) or are_grades or any({*labels} <= {*roles.split()} for roles in _ROLES)
+
+
+def _are_both_sexes(listed: str, whole: str) -> bool:
+    """Of the whole: 男教师 and 女教师 are not all of a school."""
+    groups = compiled(r"([男女])([^\d，、]*?)[有为]? ?\d").findall(listed)
+    if sorted(sex for sex, _ in groups) != ["女", "男"]:
+        return False
+    return all(noun in ("", "生", "性", "士", "同学", "同志") or noun in whole for _, noun in groups)
 
 
 def _total_before_parts(text: str) -> Iterator[Hit]:
@@ -83,11 +105,12 @@ def _total_before_parts(text: str) -> Iterator[Hit]:
         total, listed = _amount(match), compiled("[。！？]").split(after(text, match.end(), _REACH))[0]
         parts = [] if compiled("其中|包括").search(listed) else _parts(listed, total)
         # After several amounts, 其中 may speak of any of them.
-        earlier = compiled(_AMOUNT).finditer(sentence_before(text, match.start()))
+        lead = sentence_before(text, match.start())
+        earlier = compiled(_AMOUNT).finditer(lead)
         if parts and not any(_some_add_up(parts, whole) for whole in (total, *map(_amount, earlier))):
             # A list may leave parts out, and one person may be in two of its groups.
-            is_over = sum(part.value for part in parts) > total.value and _are_apart(listed, total)
-            names_all = compiled(_ALL_NAMED).search(listed) and ("男" not in listed or len(parts) == 2)
+            is_over = sum(part.value for part in parts) > total.value and _are_apart(listed, lead, total)
+            names_all = compiled(_ALL_NAMED).search(listed) or (len(parts) == 2 and _are_both_sexes(listed, lead))
             if is_over or names_all:
                 yield _note(match, parts)
 
@@ -106,9 +129,11 @@ RULES = [
         find=_wrong_totals,
         wrong={
             "交通费300元，住宿费450元，合计850元。": None,
+            "三项费用分别为10万元、20万元和30万元，合计70万元。": None,
             "会议费3万元，差旅费2万元，两项合计6万元。": None,
             "全班共45人，其中男生25人，女生22人。": None,
             "获奖作品共50件，其中一等奖10件，二等奖20件，三等奖30件。": None,
+            "共有党员35名，其中正式党员30名，预备党员6名。": None,
             "总投资1.2亿元，其中土建8000万元，设备7000万元。": None,
         },
         right=[

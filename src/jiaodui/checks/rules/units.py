@@ -4,13 +4,13 @@ from collections import Counter
 
 from jiaodui.checks.rule import Context, Rule, Wording, cite
 from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
-from jiaodui.checks.rules.surroundings import follows, in_prose
+from jiaodui.checks.rules.surroundings import follows, in_prose, precedes
 
-# Only symbols whose other cases mean nothing else: not mW and MW, mm and mM, or KB.
+# Only symbols whose other cases mean nothing else: not mW and MW, mm and mM, mg and Mg, or KB.
 _CASED = "kg km cm kW kWh kV kVA kJ kN kPa MPa hPa Hz kHz MHz GHz mAh dB mmHg kcal"
 _BY_LETTERS = {symbol.lower(): symbol for symbol in _CASED.split()}
 _ALSO_RIGHT = {"mPa", "mHz", "cM", "kn", "DB", "db"}
-_MISCASED = {"MM": "mm", "ML": "mL", "MG": "mg", "Mg": "mg", "pa": "Pa", "v": "V"}
+_MISCASED = {"MM": "mm", "ML": "mL", "MG": "mg", "pa": "Pa", "v": "V"}
 _NICKNAMES = {"kgs": "kg", "kms": "km", "sec": "s", "secs": "s", "hr": "h", "hrs": "h", "mins": "min", "gms": "g"}
 _SYMBOLS = {
     "千米": "km", "公里": "km", "米": "m", "厘米": "cm", "毫米": "mm", "千克": "kg", "公斤": "kg", "克": "g",
@@ -29,7 +29,7 @@ _RETIRED = {
 _STACKED = {"mμm": "nm", "mμ": "nm", "μμF": "pF", "mμs": "ns", "μ": "μm"}
 
 _QUANTITY = r"\d(?<![A-Za-z\d._#/-]\d)\d{0,8}(?:\.\d{1,6})?(?:[-~～]\d{1,8}(?:\.\d{1,6})?)? ?"
-_LETTERS = rf"{_QUANTITY}(?P<at>[A-Za-z]{{2,4}}|v(?! [A-Z]))(?![A-Za-z_\d-]|\.[A-Za-z])"
+_LETTERS = rf"{_QUANTITY}(?P<at>[A-Za-z]{{2,4}}|v(?! [A-Z]|多))(?![A-Za-z_\d-]|\.[A-Za-z])"
 _NAME = "|".join(sorted(_SYMBOLS, key=len, reverse=True))
 _SYMBOL = "|".join(sorted({*_SYMBOLS.values(), "ml", "μg", "mol", "mmol", "m2", "m²"}, key=lambda s: (-len(s), s)))
 
@@ -52,7 +52,7 @@ def _is_miscased(match: Match, context: Context) -> bool:
         return False
     is_kept = not context.strict and counts[typed] > 2 and not counts[_in_its_case(typed)]
     # On the stock market, 20CM is slang for 20%.
-    is_slang = compiled("”?[涨跌]停").match(match.string, match.end("at"))
+    is_slang = precedes(match, "”?[涨跌]停")
     return not (is_kept or is_slang) and in_prose(match, context)
 
 
@@ -150,7 +150,9 @@ RULES = [
         find=matching(
             rf"{_QUANTITY}(?P<at>{'|'.join(_STACKED)})(?=[，。、；的]|左右|$)",
             lambda match: _STACKED[match["at"]],
-            when=in_prose,
+            when=lambda match, context: (
+                in_prose(match, context) and not follows(match, "[均望]值[为是]|[大小等]于|[=+<>]")
+            ),
         ),
         wrong={"孔径为5μ。": "孔径为5μm。", "波长为589mμm。": "波长为589nm。"},
         right=["孔径为5μm，取样10μL。"],
@@ -164,7 +166,7 @@ RULES = [
         simplified_only=True,
         kind="spelling",
         find=matching(
-            rf"(?:{'|'.join(_RETIRED)})(?!司|母|布|配|享|析|级)",
+            rf"(?:{'|'.join(_RETIRED)})(?![司母布配享析级担度饭])",
             lambda match: _RETIRED[match[0]],
             when=lambda match, _: follows(match, r"[\d一二两三四五六七八九十百千万几多余每/] ?|[平立]方"),
         ),

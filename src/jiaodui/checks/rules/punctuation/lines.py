@@ -6,7 +6,7 @@ from jiaodui.checks.rule import Context, Hit, Rule, Wording, cite
 from jiaodui.checks.rules.habits import is_habit
 from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
 from jiaodui.checks.rules.punctuation import standard
-from jiaodui.checks.rules.surroundings import HAN, follows, in_prose
+from jiaodui.checks.rules.surroundings import HAN, follows, in_prose, precedes
 
 _LABEL = r"\w[“「]\w{2,12}"
 """Quoted within a sentence, as a menu's 另存为... is."""
@@ -37,15 +37,14 @@ def _makeshift_ellipses(context: Context) -> Iterator[Hit]:
 
 def _is_a_dash(match: Match, context: Context) -> bool:
     """Not the steps of a route or a menu, nor two hyphens that are spoken of."""
-    is_step = follows(match, r"--\w{1,6}") or compiled(r"\w{1,6}--|符号|是?注释").match(match.string, match.end())
+    is_step = follows(match, r"--\w{1,6}") or precedes(match, r"\w{1,6}--|符号|是?注释")
     return not is_step and in_prose(match, context)
 
 
 def _is_span(match: Match, context: Context) -> bool:
     low, high = match["low"], match["high"]
-    is_code = follows(match, r"[A-Za-z.:/_+*#-]|(?:[图表式例第号]|编号|型号|电话) ?") or low[0] == "0" != low[
-        1:2
-    ].replace(".", "0")
+    is_padded = compiled("0[1-9]").match(low)
+    is_code = is_padded or follows(match, r"[A-Za-z.:/_+*#-]|(?:[图表式例第号]|电话) ?")
     return not is_code and float(low) < float(high) and in_prose(match, context)
 
 
@@ -72,8 +71,11 @@ RULES = [
         profile="publishing",
         simplified_only=True,
         kind="punctuation",
-        find=matching(rf"、[^，。；！？、\n]{{1,20}}?(?P<at>、?(?:……|\.{{3,6}})，?)(?=等(?!{_WAITS}))", ""),
-        wrong={"园里有桃、李、杏……等果树。": "园里有桃、李、杏等果树。"},
+        find=any_of(
+            matching(rf"、[^，。；！？、\n]{{1,20}}?(?P<at>、?(?:……|\.{{3,6}})，?)(?=等(?!{_WAITS}))", ""),
+            matching(r"、[^，。；！？、\n]{1,20}?等等(?P<at>……)$", "。"),
+        ),
+        wrong={"园里有桃、李、杏……等果树。": "园里有桃、李、杏等果树。", "有桃、李等等……": "有桃、李等等。"},
         right=["钥匙、钱包……等一下，手机呢？"],
     ),
     Rule(

@@ -15,12 +15,15 @@ _SORT = {mark: sort for sort in _SORTS for mark in sort}
 _MARK = f"[{''.join(_SORTS)}]"
 _NO_PAIR = (
     # A mark that is only mentioned, an apostrophe, minutes and inches, an interval, a face.
-    rf"(?<=[“‘「\"'`（(]){_MARK}(?=[”’」\"'`）)])|(?<=[A-Za-z])[’‘](?=[A-Za-z])|(?<=\d)[’”](?=\d|[NSEW]\b)"
-    r"|[（(](?=[-+\w.∞ ]{1,12}[,，][-+\w.∞ ]{1,12}\])|(?<=[:;^-])[(（](?![\w\ufffc“《])"
+    rf"(?<=[“‘「（(]){_MARK}(?=[”’」）)])|(?<=([\"'`])){_MARK}(?=\1)"
+    r"|(?<=[A-Za-z])[’‘](?=[A-Za-z])|(?<=\d)[’”](?=\d|[NSEW]\b)"
+    r"|[（(](?=[-+\w.∞ ]{1,12}[,，][-+\w.∞ ]{1,12}[\]］])|(?<=[:;^-])[(（](?![\w\ufffc“《])"
+    # What is left of a word or a year, and a sign of less or more.
+    r"|’(?=s\b|\d0(?:s|年代))|(?<=[A-Za-z\d])[〈〉](?=[A-Za-z\d])"
 )
 # What stands before a bracket that closes nothing: an item's number, an interval, the eyes of a face.
 _ITEM = (
-    r"(?:^|[\s，。；：、,;:和及或与见])(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+|[一二三四五六七八九十]{1,2})\Z"
+    r"(?:^|[\s，。；：、,;:和及或与见为第])(?:\d{1,2}(?:\.\d+)*|[A-Za-z]|[ivx]+|[一二三四五六七八九十]{1,2})\Z"
     r"|\[[^\[\]]*\Z|[:：;^-]\Z"
 )
 _NAMED_DOCUMENT = rf"《[{HAN}]{{2,30}}?(?:办法|条例|规定|通知|意见|细则|法)(?=的|等|第|和《|、《|规定|要求|有关)"
@@ -135,6 +138,8 @@ def _lone_closer(text: str, at: int) -> Hit | None:
     if stand_in and lead.count(stand_in) == 1:
         offset = at - len(lead) + lead.index(stand_in)
         return Hit(offset, offset + 1, _OPENER[mark])
+    if mark == "》" and compiled("^[^《]*》.*》").search(lead[-24:] + after(text, at, 24)):
+        return None  # The steps of a menu.
     return None if mark in "”’" and compiled(r"(?:\d|s)\Z").search(lead[-1:]) else Hit(at, at + 1)
 
 
@@ -179,6 +184,7 @@ RULES = [
             "选一个盘符（例如 Z:）即可：）",
             "分两步：1）洗净；2）切片。",
             "左括号写作“（”，取值范围是（0, 1]。",
+            '这叫“特殊数值（"special values"）”。',
             "他说了一句 I don’t know 就走了。",
         ],
     ),

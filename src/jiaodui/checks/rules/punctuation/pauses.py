@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from jiaodui.checks.rule import Context, Hit, Rule, Wording
 from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
 from jiaodui.checks.rules.punctuation import standard
-from jiaodui.checks.rules.surroundings import HAN, follows
+from jiaodui.checks.rules.surroundings import HAN, follows, precedes
+from jiaodui.lexicon.segmentation import is_listed
 
 _NUMERAL = "[一二三四五六七八九十]"
 _QUOTED = r"(?:《[^《》\n]{1,80}》|“[^“”\n]{1,40}”)"
 _ITEM_STARTS = r"(?:^|[。；：！？])\s*"
 _WAITS_OR_EQUALS = "级待候于同价效式号分份量值温压速距高长宽腰边角差比离额位渗势幅比车等着到一你我他她不"
+_AWAITED = "等(?:消息|结果|通知|电话|机会|回[复音信]|[雨雪风][停来]|水[开烧]|天[亮黑晴]|[^，。、]{1,2}的人)"
 
 
 def _ends_a_list(match: Match, context: Context) -> bool:
@@ -18,11 +20,18 @@ def _ends_a_list(match: Match, context: Context) -> bool:
     if rest[:2] in ("等等", "等。", "等，"):
         return True
     # After a single item, 等 is more likely the verb.
-    if not follows(match, "、[^，。；、]+", 30):
+    if not follows(match, "、[^，。；、等]+", 30) or precedes(match, _AWAITED):
         return False
     return rest[1:2] not in {*_WAITS_OR_EQUALS, "、"} and not (
         rest[1:2].isalpha() and context.lexicon.is_word(rest[:2])
     )
+
+
+def _joins_the_last_item(match: Match, context: Context) -> bool:
+    """Not where 和 begins a word or is itself an item, nor between long items, where the pause helps the reader."""
+    pair = match.string[match.end() : match.end() + 2]
+    is_short = follows(match, f"、[{HAN}]{{1,5}}") and precedes(match, f"(?:和|以及)[{HAN}]{{2,8}}(?:[，。；]|$)")
+    return is_short and (pair == "以及" or not is_listed(pair))
 
 
 def _between_titles(context: Context) -> Iterator[Hit]:
@@ -50,6 +59,17 @@ RULES = [
         find=matching("、(?=等)", "", when=_ends_a_list),
         wrong={"请带好纸、笔、等文具。": "请带好纸、笔等文具。"},
         right=["按类别、等级登记。", "排队、等车都费时间。", "分为大于、等于和小于。"],
+    ),
+    Rule(
+        name="punctuation.pause_and",
+        title=Wording("A pause mark before 和 or 以及", "“和”“以及”前用了顿号"),
+        message=Wording("the conjunction takes the place of the 、", "并列成分之间已有连词，不再用顿号"),
+        source=standard(),
+        profile="publishing",
+        simplified_only=True,
+        find=matching("、(?=和|以及)", "", when=_joins_the_last_item),
+        wrong={"参加的有工人、农民、和学生。": "参加的有工人、农民和学生。"},
+        right=["人们向往自由、平等、和平。", "连词有与、及、和、跟。"],
     ),
     Rule(
         name="punctuation.pause_titles",

@@ -6,7 +6,7 @@ from jiaodui.checks.rule import Context, Hit, Rule, Wording, cite
 from jiaodui.checks.rules.habits import is_habit
 from jiaodui.checks.rules.patterns import Match, any_of, compiled, matching
 from jiaodui.checks.rules.punctuation import standard
-from jiaodui.checks.rules.surroundings import HAN, after, follows, in_prose
+from jiaodui.checks.rules.surroundings import HAN, after, follows, in_prose, precedes
 
 _STRONGEST_FIRST = "？！。：；，、"
 _DOUBLED = (
@@ -14,7 +14,7 @@ _DOUBLED = (
     r"(?:(?<=，)，+|(?<=[，、；：。])[，、；：。]|(?<=\w[？！])[，。]|(?<=。)[”」]。)(?![，、；：。？！])"
 )
 _HEADING = r"^[ \u3000]*(?:第[一二三四五六七八九十百\d]+[章节][ \u3000]|[图表] ?\d+(?:[.-]\d+)?[ \u3000])"
-_DESCRIBES = "[是为了]|所示|显示|表明|说明|给出|列出|可见|介绍|讨论|描述|[章节] [会将]"
+_DESCRIBES = "[是为了]|所示|显示|表明|说明|给出|列出|可见|介绍|讨论|描述|[章节] [会将]|\\d [中里]"
 _INDIRECT = (
     r"(?:研究|探讨|讨论|分析|查明|查清|弄清|搞清|说明|解释|介绍|明确|知道|清楚|明白|了解)"
     r"[^，。；：！？“”\n]{0,12}(?:如何|怎样|怎么|是否|能否|会不会|为什么|什么|哪|谁)[^，。；：！？“”\n]{0,24}(?P<at>？)"
@@ -61,7 +61,8 @@ def _stop_after_heading(context: Context) -> Iterator[Hit]:
 
 def _is_statement(match: Match, context: Context) -> bool:
     asked_outright = follows(match, "(?:[你您谁]|如何|怎[么样]|是否|能否|为什么|什么|哪)[^也。！？]*", 30)
-    return follows(match, _STATES, 30) and not asked_outright and not compiled(_ASKS).search(match[0])
+    asks = asked_outright or compiled(_ASKS).search(match[0]) or precedes(match, "还是")
+    return follows(match, _STATES, 30) and not asks
 
 
 RULES = [

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from jiaodui.checks.rule import Context, Hit, Rule, Wording
+from jiaodui.checks.rules.exemptions import enclosure
 from jiaodui.checks.rules.habits import is_habit
 from jiaodui.checks.rules.patterns import Match, compiled
 from jiaodui.checks.rules.punctuation import standard
 from jiaodui.checks.rules.punctuation.names import parts_a_name
-from jiaodui.checks.rules.surroundings import HAN, after, before, follows, in_prose
+from jiaodui.checks.rules.surroundings import HAN, after, before, follows, in_prose, precedes
 
 _FULL_WIDTH = dict(zip(",;:?!.", "，；：？！。", strict=True))
 _CLOSED, _OPENED = f"[{HAN}”’》）」』]", f"[{HAN}“‘《「『]"
@@ -17,10 +18,14 @@ _HALF_WIDTH = (
     rf'|(?<=[{HAN}]"[,;]) ?(?=[{HAN}])'
     rf"|(?<=[A-Za-z0-9%][,;]) ?(?={_OPENED})"
     # Between two characters, a point may as well be a name's dot or a field's.
-    rf"|(?<=[{HAN}]{{2}}{_CLOSED}\.)(?: ?$|(?=[”」])| (?={_OPENED}))|(?<=[{HAN}]{{5}}\.)(?=[{HAN}]{{5}}))"
+    rf"|(?<=[{HAN}]{{2}}{_CLOSED}\.)(?: ?$|(?=[”」])| (?={_OPENED}))|(?<=[{HAN}]{{5}}\.)(?=[{HAN}]{{5}})"
+    rf"|(?<=[{HAN}]{{2}}了\.)(?=[{HAN}]{{3}}))"
 )
 _STRAIGHT = r'"(?<![A-Za-z0-9"]")(?P<inside>[^"“”\n]{1,200})"(?!")'
 _BRACKETED = rf"\((?<![A-Za-z_\]]\()(?=[^()（）\n]{{0,80}}[{HAN}])[^()（）\n]{{1,200}}\)"
+_REFERENCE = r"\[(?:[A-Z]|DB|CP|EB)(?:/[A-Z]{2})?\](?:\.|//)"
+"""The type of a source, by which GB/T 7714's references are known. They take half-width marks."""
+_ABOUT_FIELDS = "输入|格式|表头|分隔|逗号"
 
 
 def _widths(text: str) -> Counter[str]:
@@ -29,14 +34,21 @@ def _widths(text: str) -> Counter[str]:
 
 
 def _is_data(match: Match, context: Context) -> bool:
-    """A row of comma-separated values or, in `general`, any line that shows no sign of being a sentence."""
+    """A reference, comma-separated values or, in `general`, any line that shows no sign of being a sentence."""
+    if compiled(_REFERENCE).search(before(match.string, match.start(), 120) + after(match.string, match.start(), 120)):
+        return True
     line = before(match.string, match.start()) + after(match.string, match.start())
     is_row = compiled(r"(?:[^,，。！？]{0,12},){2,}[^,，。！？.?!]{0,12}").fullmatch(line)
-    return bool(is_row) or not (context.strict or len(line) > 40 or compiled("[，。；！？]").search(line))
+    is_quoted_row = compiled(_ABOUT_FIELDS).search(line) and compiled(r"\w{1,4}(?:,\w{1,4})+").fullmatch(
+        enclosure(match.string, *match.span())
+    )
+    return bool(is_row or is_quoted_row) or not (
+        context.strict or len(line) > 40 or compiled("[，。；！？]").search(line)
+    )
 
 
 def _between_quoted_latin(match: Match) -> bool:
-    return follows(match, "[A-Za-z][”’]") and bool(compiled("[“‘][A-Za-z]").match(match.string, match.end()))
+    return follows(match, "[A-Za-z] ?[”’]") and precedes(match, "[“‘][A-Za-z]")
 
 
 def _half_width(context: Context) -> Iterator[Hit]:
@@ -119,6 +131,7 @@ RULES = [
             "这部电影是克里斯托弗.诺兰执导的，很好看。",
             "请打开说明.txt，再调用 print(姓名,年龄)。",
             "这一课的生词有“river”, “bank”，都是名词，也都很常用。",
+            "详见下文。\n[1] 王力.古代汉语[M].北京:中华书局,1999.",
             "The words 你好,再见 are the first that a learner meets。",
         ],
     ),

@@ -1,8 +1,10 @@
 """句式杂糅: a sentence begins in one construction and ends in another."""
 
-from jiaodui.checks.rule import Wording
-from jiaodui.checks.rules.patterns import matching
-from jiaodui.checks.rules.sentences.parts import AMOUNT, CLAUSE, END, PAUSE, begins_word, fault, opening_clause
+from jiaodui.checks.rule import Context, Wording
+from jiaodui.checks.rules.patterns import Match, matching
+from jiaodui.checks.rules.sentences.parts import AMOUNT, CLAUSE, END, PAUSE, fault, opening_clause
+from jiaodui.checks.rules.surroundings import begins_word, on_words
+from jiaodui.lexicon.segmentation import words_of
 
 _BLEND = Wording(
     "“{first}” and “{last}” belong to two constructions; keep one", "“{first}”和“{last}”分属两种句式，只能留一种"
@@ -14,7 +16,15 @@ def _without(words: str, longest: int = 24) -> str:
     return f"(?:(?!{words}){CLAUSE}){{2,{longest}}}?"
 
 
-_THEME = f"(?:“[^”\n]{{1,30}}”|{_without('以|作为|成为', 16)})"
+def _names_somebody(match: Match, context: Context) -> bool:
+    """A verb, a preposition or an adverb shows that the words say how, as in 作者是在狱中写的."""
+    words = words_of(match["who"])
+    return not any(word.tag in ("v", "p", "d") or word.text.endswith(("样", "么", "何")) for word in words)
+
+
+# These give 为 a construction of its own.
+_TAKES_AS = "[以把将]|[作成列定立视变转]为"
+_THEME = f"(?:“[^”\n]{{1,30}}”|{_without(_TAKES_AS, 16)})"
 
 RULES = [
     fault(
@@ -55,7 +65,7 @@ RULES = [
         "blend.principle",
         Wording("Two constructions in one, as in 本着……为原则", "“本着……为原则”杂糅"),
         matching(
-            f"(?P<at>(?P<first>本着)以?){_without('以|作为')}(?P<last>为(?:原则|宗旨|目的))(?!的)",
+            f"(?P<at>(?P<first>本着)以?){_without(_TAKES_AS)}(?P<last>为(?:原则|宗旨|目的))(?!的)",
             "以",
             when=begins_word,
         ),
@@ -67,7 +77,7 @@ RULES = [
     fault(
         "blend.purpose",
         Wording("Two constructions in one, as in 是为了……为目的", "“是为了……为目的”杂糅"),
-        matching(f"(?P<first>目的是|是为了|旨在){_without('以|作为')}(?P<at>(?P<last>为目[的标])的?){END}", ""),
+        matching(f"(?P<first>目的是|是为了|旨在){_without(_TAKES_AS)}(?P<at>(?P<last>为目[的标])的?){END}", ""),
         message=_BLEND,
         profile="general",
         wrong={"举办比赛是为了锻炼身体为目的。": "举办比赛是为了锻炼身体。"},
@@ -77,7 +87,7 @@ RULES = [
         "blend.makeup",
         Wording("Two constructions in one, as in 成分是……配制而成", "“成分是……配制而成”杂糅"),
         matching(
-            f"(?P<first>成分|原料|配料)(?:主要)?是(?![由用以]){_without('由')}(?P<at>(?P<last>(?:配制|制作|加工|混合)而成|组成|构成)的?){END}",
+            f"(?P<first>成分|原料|配料)(?:主要)?是(?![由用以]){_without('由')}(?P<at>(?P<last>(?:配制|混合)而成|组成|构成)的?){END}",
             "",
         ),
         matching(
@@ -95,6 +105,7 @@ RULES = [
             f"(?P<first>深受|备受|受到){_without('[为被的]', 12)}(?P<at>(?P<last>所))"
             f"(?:欢迎|喜爱|好评|关注|重视|青睐|爱戴|尊敬){END}",
             "的",
+            when=on_words,
         ),
         message=_BLEND,
         profile="general",
@@ -105,7 +116,7 @@ RULES = [
         "blend.key",
         Wording("Two constructions in one, as in 关键在于……是十分重要的", "“关键在于……是十分重要的”杂糅"),
         matching(
-            f"(?P<first>关键(?:在于|是)){_without('的是')}(?P<at>(?P<last>是(?:十分|非常|很|最)重要的|起着?决定性?的?作用|决定的)){END}",
+            f"(?P<first>关键(?:在于|是)){_without('的是|[谁哪怎]|什么|如何|是否')}(?P<at>(?P<last>是(?:十分|非常|很|最)重要的|起着?决定性?的?作用|决定的)){END}",
             "",
         ),
         message=_BLEND,
@@ -127,7 +138,7 @@ RULES = [
         "blend.source",
         Wording("Two constructions in one, as in 据……显示", "“据……显示”杂糅"),
         matching(
-            f"(?P<at>(?P<first>{opening_clause('根据|据')}))(?![悉说称此了报介]){_without('的话', 20)}"
+            f"(?P<at>(?P<first>{opening_clause('根据|据')}))(?![悉说称此了报介守点]|地的){_without('的话', 20)}"
             "(?<=数据|调查|统计|报告|结果|资料|研究)(?P<last>显示|表明)(?=[，,：:])",
             "",
         ),
@@ -148,7 +159,9 @@ RULES = [
         "blend.estimate",
         Wording("近……多 says both under and over", "“近……多”前后矛盾"),
         matching(
-            "(?P<at>(?P<first>将近|近))(?:[0-9]{1,7}0|[一二两三四五六七八九]?[十百千万]{1,2})万?(?P<last>[多余])(?![年天个]*[来间里中内的]|年|个月)",
+            "(?P<at>(?P<first>将近|近))(?:[0-9]{1,7}0|[一二两三四五六七八九]?[十百千万]{1,2})万?(?P<last>[多余])"
+            # Before a time or a count of rounds, 近 is "the last".
+            "(?!个?[来间里中内的]|[年载天日周届场期轮]|个?(?:月|星期|小时|世纪|赛季|交易日))",
             "",
             when=begins_word,
         ),
@@ -175,9 +188,10 @@ RULES = [
         "blend.author",
         Wording("Two constructions in one, as in 作者是……之手", "“作者是……之手”杂糅"),
         matching(
-            f"(?P<first>作者|设计者)是{_without('出自|出于|的', 16)}"
+            f"(?P<first>作者|设计者)是(?P<who>{_without('出自|出于|的', 16)})"
             "(?P<at>(?P<last>之手|写的|创作的|设计的))(?=[。；！])",
             "",
+            when=_names_somebody,
         ),
         message=_BLEND,
         profile="general",
@@ -188,7 +202,7 @@ RULES = [
         "blend.viewpoint",
         Wording("对……看来 for 对……来说", "“对……看来”杂糅"),
         matching(
-            f"(?P<first>{opening_clause('对于|但对于|对')})(?![此比方手象话])"
+            f"(?P<first>{opening_clause('对于|但对于|对')})(?![此比方手象话照面岸外内])"
             f"{_without('[在从]|的看', 16)}(?P<at>(?P<last>看来)){PAUSE}",
             "来说",
         ),

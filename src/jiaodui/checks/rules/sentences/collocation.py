@@ -23,12 +23,12 @@ _MISMATCHES = (
     ("错误|缺点", "改善", "改正"),
     ("负担", "缩小|缩短", "减轻"),
     ("差距", "减轻", "缩小"),
-    ("权利|职权", "履行", "行使"),
+    ("权利", "履行", "行使"),
     ("义务", "行使", "履行"),
     ("建议|意见", "采取", "采纳"),
     ("措施", "采纳", "采取"),
-    ("眼界|视野", "增长|增加|增强", "开阔"),
-    ("习惯", "造成|养育", "养成"),
+    ("眼界", "增长|增加|增强", "开阔"),
+    ("习惯", "养育", "养成"),
 )
 _VERBS = "|".join(dict.fromkeys(verb for _, verbs, _ in _MISMATCHES for verb in verbs.split("|")))
 _NOUNS = "|".join(dict.fromkeys(noun for nouns, _, _ in _MISMATCHES for noun in nouns.split("|")))
@@ -42,8 +42,7 @@ _OF_SKILL = (
 _DEGREE = "(?:明显|显著|很大的?|较大的?|大幅度?|不断|逐步|进一步|大大|日益|普遍)"
 _OBJECT = f"(?P<at>{_VERBS})(?![的和与及])了?(?P<between>[一-鿿]{{0,6}}?)(?P<noun>{_NOUNS}){END}"
 _FAR_OBJECT = f"(?P<at>{_VERBS})(?![的和与及])[一-鿿]{{0,14}}?(?P<noun>{_NOUNS})"
-# In 由习惯造成 the noun is a cause.
-_SUBJECT = f"(?P<noun>{_NOUNS})[也都]?(?:有了|得到了?|有所|在)?{_DEGREE}?(?!造成)(?P<at>{_VERBS})了?{END}"
+_SUBJECT = f"(?P<noun>{_NOUNS})[也都]?(?:有了|得到了?|有所|在)?{_DEGREE}?(?P<at>{_VERBS})了?{END}"
 
 
 def _is_meant_so(match: Match) -> bool:

@@ -3,13 +3,17 @@
 from jiaodui.checks.rule import Context, Wording
 from jiaodui.checks.rules.patterns import Condition, Match, compiled, matching
 from jiaodui.checks.rules.sentences.parts import CLAUSE, NUMBER, PAUSE, SUBJECT, UNIT, fault, opening, opening_clause
-from jiaodui.checks.rules.surroundings import sentence_after, sentence_before
-from jiaodui.lexicon.segmentation import is_boundary
+from jiaodui.checks.rules.surroundings import ends_word, sentence_after, sentence_before
+from jiaodui.lexicon.segmentation import is_boundary, words_of
 
 _PAIR = Wording("“{first}” goes with “{new}”, not “{old}”", "“{first}”应与“{new}”搭配，不与“{old}”搭配")
 _FIRST_HALF = Wording("this clause needs “{new}”, not “{old}”", "这个分句应当用“{new}”，不用“{old}”")
 # What leaves a choice open, as 不管 needs.
 _OPEN = "[谁哪啥几何怎]|什么|多|是否|与否|能否|有无|还是|或|[、和与及跟/]|[不没]|是|大小|高低|好坏|男女|再"
+_DEED_TAGS = "vadpil"
+"""Verbs, what modifies them, and set phrases such as 努力学习."""
+# What one does with somebody, so that 与其 is "with them".
+_TOGETHER = "[的比同谈]|交[往流手]|合作|相处|接触|联系|来往|沟通|见面|商量|争"
 
 
 def _unless(words: str) -> Condition:
@@ -23,15 +27,27 @@ def _unless(words: str) -> Condition:
     return holds
 
 
+def _on_a_deed(holds: Condition) -> Condition:
+    """The clause must say what is done. Before a thing, 只有 is "has only", 只要 "wants only", 与其 "with its"."""
+
+    def both_hold(match: Match, context: Context) -> bool:
+        words = words_of(compiled(f"^(?:{SUBJECT}|自己)").sub("", match["deed"]))
+        is_deed = bool(words) and words[0].tag[0] in _DEED_TAGS and words[-1].text != "的"
+        return is_deed and bool(holds(match, context))
+
+    return both_hold
+
+
 RULES = [
     fault(
         "conjunction.only",
         Wording("只有……就 for 只有……才", "“只有……就”搭配不当"),
         # 只有 is also "there is only", but then a quantity follows.
         matching(
-            f"(?P<first>{opening_clause('只有')}|只有(?<=[们你我]只有))(?![0-9一两二三几半少个])(?:(?!{NUMBER}{UNIT}){CLAUSE}){{4,24}}{PAUSE}{SUBJECT}?(?P<at>就)(?:能|可以|一定能|会)",
+            f"(?P<first>{opening_clause('只有')}|只有(?<=[们你我]只有))(?![0-9一两二三几半少个])"
+            f"(?P<deed>(?:(?!{NUMBER}{UNIT}|[而却无]|缺[乏少]|不(?![断懈])){CLAUSE}){{4,24}}){PAUSE}{SUBJECT}?(?P<at>就)(?:能|可以|一定能|会)",
             "才",
-            when=_unless("才|如果|若|假如|只要|一旦|因为|由于|当|没有|的话"),
+            when=_on_a_deed(_unless("才|如果|若|假如|只要|一旦|因为|由于|当|没有|的话")),
         ),
         message=_PAIR,
         profile="general",
@@ -42,9 +58,9 @@ RULES = [
         "conjunction.provided",
         Wording("只要……才 for 只有……才", "“只要……才”搭配不当"),
         matching(
-            f"(?P<at>只要){CLAUSE}{{2,24}}{PAUSE}{SUBJECT}?(?P<first>才)(?:能|会|可以|有可能)",
+            f"(?P<at>只要)(?P<deed>{CLAUSE}{{2,24}}){PAUSE}{SUBJECT}?(?P<first>才)(?:能|会|可以|有可能)",
             "只有",
-            when=_unless("就|只有|便|即可|都"),
+            when=_on_a_deed(_unless("就|只有|便|即可|都")),
         ),
         message=_PAIR,
         profile="general",
@@ -59,7 +75,7 @@ RULES = [
             "尽管",
         ),
         matching(
-            f"(?P<at>{opening_clause('尽管')})(?:(?![不没知]){CLAUSE}){{0,10}}(?:多么|怎样|如何|有多[大难远高苦]){CLAUSE}{{0,4}}{PAUSE}{CLAUSE}{{0,8}}[都也总]",
+            f"(?P<at>{opening_clause('尽管')})(?![说问提讲告去来放拿])(?:(?![不没知]){CLAUSE}){{0,10}}(?:多么|怎样|如何|有多[大难远高苦]){CLAUSE}{{0,4}}{PAUSE}{CLAUSE}{{0,8}}[都也总]",
             "不管",
         ),
         message=_FIRST_HALF,
@@ -73,8 +89,10 @@ RULES = [
     fault(
         "conjunction.but",
         Wording("不是……而且 for 不是……而是", "“不是……而且”搭配不当"),
+        # The halves must be rivals: 他不是本地人，而且是第一次来 says two things.
         matching(
-            f"(?P<first>不是)(?<![仅但只也又还是]不是){CLAUSE}{{2,16}}{PAUSE}(?P<at>而且是)",
+            f"(?P<first>不是)(?<![仅但只也又还是]不是)(?:(?P<lead>为了|因为|由于|靠|在)|不){CLAUSE}{{2,16}}{PAUSE}"
+            "(?P<at>而且是)(?(lead)(?P=lead))",
             "而是",
             when=_unless("不仅|不但|而是|并不是|吗"),
         ),
@@ -111,7 +129,7 @@ RULES = [
         "conjunction.even",
         Wording("即使……但是 for 虽然……但是", "“即使……但是”搭配不当"),
         matching(
-            f"(?P<at>{opening('即使|即便')})(?:(?![也仍还都]){CLAUSE}){{2,24}}{PAUSE}(?P<first>但是|可是|但)",
+            f"(?P<at>{opening('即使|即便')})(?:(?![也仍还都]){CLAUSE}){{2,24}}{PAUSE}(?P<first>但是|可是|但(?![凡愿求]))",
             "虽然",
             when=_unless("虽然|尽管|也"),
         ),
@@ -128,14 +146,15 @@ RULES = [
         "conjunction.rather",
         Wording("与其 and 宁可 in each other's place", "“与其”与“宁可”混用"),
         matching(
-            f"(?P<at>宁可|宁愿|宁肯){CLAUSE}{{2,20}}{PAUSE}{SUBJECT}?[还倒]?(?P<first>不如)",
+            f"(?P<at>宁可|宁愿|宁肯){CLAUSE}{{2,20}}{PAUSE}{SUBJECT}?[还倒]?(?P<first>不如)(?!说)",
             "与其",
             when=_unless("与其"),
         ),
         matching(
-            f"(?P<at>{opening('与其')})(?![他它余中说相有同]){CLAUSE}{{2,20}}{PAUSE}(?P<first>也[决绝]?不)(?!如)",
+            f"(?P<at>{opening('与其')})(?![他它余中说相有同])"
+            f"(?P<deed>(?:(?!{_TOGETHER}){CLAUSE}){{2,20}}){PAUSE}(?P<first>也[决绝]?不)(?![如妨])",
             "宁可",
-            when=_unless("不如|宁"),
+            when=_on_a_deed(_unless("不如|宁")),
         ),
         message=_PAIR,
         profile="general",
@@ -151,6 +170,7 @@ RULES = [
         matching(
             f"(?P<at>(?P<first>{opening('不但|不仅')})(?P<subject>[我你他她]们?))(?![的们自])(?:(?![也都]){CLAUSE}){{2,20}}{PAUSE}(?:而且|并且)?(?:还|也|会|能)(?![有是])",
             r"\g<subject>\g<first>",
+            when=ends_word,
         ),
         message=Wording(
             "both clauses have one subject, so “{first}” goes after it", "两个分句主语相同，“{first}”应放在主语之后"

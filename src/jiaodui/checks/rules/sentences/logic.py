@@ -2,23 +2,34 @@
 
 from jiaodui.checks.rule import Context, Wording
 from jiaodui.checks.rules.patterns import Match, compiled, matching
-from jiaodui.checks.rules.sentences.parts import CLAUSE, END, PAUSE, begins_word, fault, on_words, opening_clause
-from jiaodui.checks.rules.surroundings import sentence_after
+from jiaodui.checks.rules.sentences.parts import CLAUSE, END, PAUSE, fault, opening_clause
+from jiaodui.checks.rules.surroundings import begins_word, follows, on_words, sentence_after
+from jiaodui.lexicon.segmentation import words_of
 
 _OPPOSITE = Wording(
     "“{first}” already negates, so “{old}” says the opposite", "“{first}”已含否定，再用“{old}”意思就反了"
 )
 _HARM = "发生|出现|重演|上演|蔓延|扩散|扩大|恶化|反弹|复发|泛滥|犯|受到?(?:伤害|损失|污染|破坏|侵害)"
+_PLACE_ENDINGS = "乡园原野村镇城山湖林"
 _EITHER = "能否|是否|能不能|有没有|有无"
 # Words with two sides of their own.
 _TWO_SIDED = (
     f"{_EITHER}|与否|可否|成败|好坏|高低|优劣|强弱|大小|多少|得失|胜负|快慢|兴衰|存亡"
-    "|衡量|判断|检验|评[价判估]|决定|影响|区[分别]|考[察验虑量核]|问题|取决|关[注心]"
+    "|程度|情况|衡量|判断|检验|评[价判估]|决定|影响|区[分别]|考[察验虑量核]|问题|取决|关[注心]"
 )
 
 
 def _is_one_sided(match: Match, context: Context) -> bool:
     return not compiled(_TWO_SIDED).search(match["other"])
+
+
+def _is_an_aim(match: Match, context: Context) -> bool:
+    """In 火势得到遏制不再蔓延 the preventing is done, and 不再 tells what came of it."""
+    return not follows(match, "(?:得到|得以|经过|[已被])[^，。]{0,4}")
+
+
+def _is_a_place(match: Match, context: Context) -> bool:
+    return any(word.tag == "ns" for word in words_of(match["place"])) or match["place"].endswith((*_PLACE_ENDINGS,))
 
 
 def _again(match: Match) -> str:
@@ -34,12 +45,14 @@ RULES = [
         "negation.prevent",
         Wording("防止……不再 says the opposite", "“防止……不再”否定不当"),
         matching(
-            f"(?P<first>防止|避免|杜绝|预防|以防|以免|遏制|严防|谨防)(?:(?![并使让保、]){CLAUSE}){{0,14}}?(?P<at>不再)(?P<harm>{_HARM})",
+            f"(?P<first>防止|避免|杜绝|预防|以防|以免|遏制|严防|谨防)(?![住了得和与])(?:(?![并使让保而、]|[之以]后){CLAUSE}){{0,14}}?(?P<at>不再)(?P<harm>{_HARM})",
             _again,
+            when=_is_an_aim,
         ),
         matching(
-            f"(?P<first>防止|避免|杜绝)(?:(?![并使让保因、而]){CLAUSE}){{0,10}}?(?P<at>不要?)(?:发生|重演|受到?(?:伤害|损失|污染|破坏|侵害))(?!的)",
+            f"(?P<first>防止|避免|杜绝)(?:(?![并使让保因、而该]){CLAUSE}){{0,10}}?(?P<at>不要?)(?:发生|重演|反弹|扩散|蔓延|受到?(?:伤害|损失|污染|破坏|侵害))(?!的)",
             "",
+            when=_is_an_aim,
         ),
         message=_OPPOSITE,
         profile="general",
@@ -52,7 +65,12 @@ RULES = [
     fault(
         "negation.forbid",
         Wording("切忌不要 says the opposite", "“切忌不要”“禁止……不得”否定不当"),
-        matching("(?P<first>切忌|切勿|严禁|禁止)(?P<at>不要|不可|不得|不准)(?![不信靠见用逆控])", ""),
+        # With 的 the negation belongs to what is forbidden, as 不可 does in 禁止不可降解塑料.
+        matching(
+            f"(?P<first>切忌|切勿|严禁|禁止)(?P<at>不要|(?<!严禁|禁止)不可|不得|不准)(?![不命]|{CLAUSE}{{0,4}}的)",
+            "",
+            when=on_words,
+        ),
         matching(
             "(?P<first>严禁|禁止|劝阻|阻止)(?:任何|所有)?(?:人员?|游客|学生|单位|个人|车辆|[他她我你]们?|大家)(?P<at>不得|不准|不许|不要)(?!不)",
             "",
@@ -96,9 +114,9 @@ RULES = [
         "quantity.times",
         Wording("Something falls by a multiple, as in 减少两倍", "用倍数表示减少，如“减少两倍”"),
         matching(
-            "(?:减少|降低|下降|缩短|减轻|下跌|下滑|缩减|减小|节省|节约|削减|缩小|减慢|下调|压缩了|[少低短小轻]了|便宜)"
+            "(?:减少|降低|下降|缩短|减轻|下跌|下滑|缩减|减小|节省|节约|削减|缩小|减慢|下调|压缩了|[少低短小轻]了|便宜|比(?:原来|以前|过去|[去上往]年)[少低短小轻])"
             "了?(?:将?近|约|整整|至少)?"
-            " ?(?:[0-9][0-9.]{0,6}|[一两二三四五六七八九十百千几数]{1,4}) ?多?倍(?![频率数增])"
+            " ?(?:[0-9][0-9.]{0,6}|[一两二三四五六七八九十百千几数]{1,4}) ?多?倍(?![频率数增于])"
         ),
         message=Wording(
             "nothing can fall by a multiple of itself; give a fraction or a percentage",
@@ -120,7 +138,8 @@ RULES = [
             when=_is_one_sided,
         ),
         matching(
-            f"(?P<at>{_EITHER}){CLAUSE}{{2,24}}{PAUSE}(?:关键(?:在于|是)要?|取决于)(?P<other>(?:要|坚持|努力|加强|提高|做好|抓好|认真|持之以恒){CLAUSE}{{0,20}})[。！]",
+            f"(?P<at>{_EITHER}|好坏|成败|高低|优劣){CLAUSE}{{0,24}}{PAUSE}(?:关键(?:在于|是)(?:要(?!看))?|取决于)"
+            f"(?P<other>(?:坚持|刻苦|勤奋|努力|加强|提高|做好|抓好|认真|持之以恒){CLAUSE}{{0,20}})[。！]",
             when=_is_one_sided,
         ),
         message=Wording(
@@ -133,7 +152,7 @@ RULES = [
         "sides.confidence",
         Wording("Confidence in 能否", "“对能否……充满信心”两面对一面"),
         matching(
-            f"对于?{CLAUSE}{{0,8}}?(?P<at>能否|能不能){CLAUSE}{{2,24}}[，,]?(?<![没不否])(?:充满了?信心|很有信心|满怀信心|深信不疑)",
+            f"对于?{CLAUSE}{{0,8}}?(?P<at>能否|能不能)(?:(?![没不非未]){CLAUSE}){{2,24}}[，,]?(?:充满了?信心|很有信心|满怀信心|深信不疑)",
             "能",
         ),
         matching("(?:坚信|深信)(?:[我你他她]们?|自己)(?P<at>能否|能不能)", "能", when=begins_word),
@@ -146,7 +165,9 @@ RULES = [
         "season",
         Wording("A place is said to be a season", "主语与宾语不搭配，如“秋天的北京是……季节”"),
         matching(
-            f"[春夏秋冬][天季]的(?:(?![候日天月季时节])[一-鿿]){{2,5}}是{CLAUSE}{{0,14}}的(?P<at>季节){END}", "地方"
+            f"[春夏秋冬][天季]的(?P<place>[一-鿿]{{2,5}})是{CLAUSE}{{0,14}}的(?P<at>季节){END}",
+            "地方",
+            when=_is_a_place,
         ),
         message=Wording("a place is not a season", "主语是地方，宾语却是“季节”"),
         profile="general",

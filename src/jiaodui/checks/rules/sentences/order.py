@@ -2,7 +2,8 @@
 
 from jiaodui.checks.rule import Wording
 from jiaodui.checks.rules.patterns import Match, matching
-from jiaodui.checks.rules.sentences.parts import END, begins_word, fault, on_words
+from jiaodui.checks.rules.sentences.parts import END, fault
+from jiaodui.checks.rules.surroundings import begins_word, on_words
 
 # Each later step, with the steps that must come before it.
 _STEPS = {
@@ -48,7 +49,7 @@ RULES = [
         "order.negation",
         Wording("A negation after 把 and its object", "否定词放在“把”字短语之后"),
         matching(
-            "(?P<at>(?P<object>把(?:(?![的得了是有都也还就当看视])[一-鿿]){1,6})(?P<not>没有|没|不))(?:做完|写完|做好|搞好|学好|办好|放在|当回事|交给|告诉|说清|弄清|完成|解决|带来)(?![^，。]{0,8}的)",
+            "(?P<at>(?P<object>把(?![握柄戏关持守])(?:(?![的得了是有都也还就当看视])[一-鿿]){1,6})(?P<not>没有|没|不))(?:做完|写完|做好|搞好|学好|办好|放在|当回事|交给|告诉|说清|弄清|完成|解决|带来)(?![^，。]{0,8}的)",
             r"\g<not>\g<object>",
             when=begins_word,
         ),

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from jiaodui.checks.rule import Context, Finder, Hit, Profile, Rule, Wording, cite
 from jiaodui.checks.rules.exemptions import is_in_title, is_mentioned
-from jiaodui.checks.rules.patterns import Match, any_of
-from jiaodui.lexicon.segmentation import is_boundary
+from jiaodui.checks.rules.patterns import any_of
 from jiaodui.text.script import is_all_han, to_simplified, to_traditional
 
 CLAUSE = "[^，,。；;！!？?：:…—“”「」\n]"
@@ -16,7 +15,7 @@ NUMBER = (
     "(?:[0-9][0-9.,]{0,12} ?[十百千万亿]{0,2}|[一二两三四五六七八九十百千半][一二两三四五六七八九十百千万亿零]{0,8})"
 )
 UNIT = (
-    "(?:[%％]|个?(?:小时|月|星期|工作日)|分钟|公里|千米|厘米|毫米|平方米|公斤|千克|毫升|[美欧]元|人次|周岁"
+    "(?:[%％]|个?半?(?:小时|月|星期|工作日)|分钟|公里|千米|厘米|毫米|平方米|公斤|千克|毫升|[美欧]元|人次|周岁"
     "|[人名位个天年周秒岁元米吨斤克亩倍成次家件种度页字台辆条所])"
 )
 AMOUNT = f" ?(?:百分之)?{NUMBER}(?:[%％]?[-—~～至到]{NUMBER})? ?{UNIT}?"
@@ -34,16 +33,6 @@ def opening(words: str, marks: str = "。！？") -> str:
 
 def opening_clause(words: str) -> str:
     return opening(words, "。！？；;，,：:")
-
-
-def on_words(match: Match, context: Context) -> bool:
-    """Whether the match and its span `at` each begin and end with a word."""
-    edges = {*match.span(), *match.span("at" if "at" in match.re.groupindex else 0)}
-    return all(is_boundary(context.text, edge) for edge in edges)
-
-
-def begins_word(match: Match, context: Context) -> bool:
-    return is_boundary(context.text, match.start())
 
 
 def _in_either_script(find: Finder) -> Finder:

@@ -2,17 +2,23 @@
 
 from jiaodui.checks.rule import Wording
 from jiaodui.checks.rules.patterns import matching
-from jiaodui.checks.rules.sentences.parts import AMOUNT, CLAUSE, END, NUMBER, UNIT, begins_word, fault, on_words
+from jiaodui.checks.rules.sentences.parts import AMOUNT, CLAUSE, END, NUMBER, UNIT, fault
+from jiaodui.checks.rules.surroundings import begins_word, on_words
 
 _TWICE = Wording("“{first}” already says what “{old}” does", "“{first}”与“{old}”语义重复")
 _ABOUT = "大约|大概|约(?<![节合条契预公违签邀制相纽简隐特续解履盟和集租]约)"
-_LINK = "(?:[有是为在要需达了]|需要|达到|[花用]了|持续了?|等了|还有|要[花用走等]|[走来去]了)?"
+_LINK = "(?:[有是为在要需达了重长高宽]|需要|达到|[花用]了|持续了?|等了|还有|要[花用走等]|[走来去]了)?"
+# A noun after 以上 makes it a group to compare with: 超过60岁以上人群的平均水平.
+_BOUND_ENDS = f"(?:{END}|(?=[时就才即则均都应可者])|(?<!岁..)(?=的))"
 
 RULES = [
     fault(
         "redundant.about",
         Wording("An estimate marked twice, as in 大约……左右", "概数重复，如“大约……左右”"),
-        matching(f"(?P<first>{_ABOUT}|将近){_LINK}{AMOUNT}(?P<at>左右|上下)(?![两的]?[侧边手岸])", ""),
+        matching(
+            f"(?P<first>{_ABOUT}|将近){_LINK}{AMOUNT}(?P<at>左右(?![着夹摇逢])|上下(?![车班学游楼课山]))(?![两的]?[侧边手岸])",
+            "",
+        ),
         matching(f"(?P<at>{_ABOUT})(?=[有为]?{NUMBER}(?P<first>[多余])[万亿]?{UNIT})", ""),
         message=_TWICE,
         wrong={"抽查时间大约十天左右。": "抽查时间大约十天。", "这条路约有300米左右。": "这条路约有300米。"},
@@ -21,10 +27,12 @@ RULES = [
     fault(
         "redundant.over",
         Wording("A bound marked twice, as in 超过……以上", "界限重复，如“超过……以上”"),
-        matching(f"(?P<first>超过|超出|多于|高于){_LINK}{AMOUNT}(?P<at>以上|左右)", "", when=begins_word),
+        matching(f"(?P<first>超过|超出|多于|高于){_LINK}{AMOUNT}(?P<at>以上|左右){_BOUND_ENDS}", "", when=begins_word),
         matching(f"(?P<first>超过|超)了?{NUMBER}(?P<at>[多余])[万亿]?{UNIT}", "", when=begins_word),
         matching(f"(?P<at>至少){_LINK}{AMOUNT}(?P<first>以上)", "", when=begins_word),
-        matching(f"(?P<first>不足|不到|少于|低于|不超过){_LINK}{AMOUNT}(?P<at>以下)", "", when=begins_word),
+        matching(
+            f"(?P<first>不足|不到|少于|低于|不超过){_LINK}{AMOUNT}(?P<at>以下){_BOUND_ENDS}", "", when=begins_word
+        ),
         message=_TWICE,
         wrong={"参会者超过十人以上。": "参会者超过十人。", "合格率不足60%以下。": "合格率不足60%。"},
         right=["参会者在十人以上。", "他的身高超过了所有18岁以上的选手。"],
@@ -32,7 +40,7 @@ RULES = [
     fault(
         "redundant.cause",
         Wording("A cause marked twice, as in 原因是因为", "原因重复，如“原因是因为”"),
-        matching("(?P<first>原因|缘故)[，,]?(?:主要|就|可能|正|还)?是(?P<at>因为|由于)", ""),
+        matching("(?P<first>原因|缘故|死因|起因)[，,]?(?:主要|就|可能|正|还)?是(?P<at>因为|由于)", ""),
         matching(f"(?P<first>之所以){CLAUSE}{{2,30}}(?P<at>的原因)[，,]?(?:主要|就)?(?:是|在于)(?!因为|由于)", None),
         message=_TWICE,
         wrong={"他迟到的原因是因为堵车。": "他迟到的原因是堵车。", "他之所以成功的原因是肯吃苦。": None},
@@ -51,8 +59,8 @@ RULES = [
         "redundant.preposition",
         Wording("A preposition that the verb already holds, as in 付诸于", "动词已含介词，如“付诸于”"),
         matching("[付诉见公]诸(?P<at>于)", ""),
-        matching("(?:涉及|波及|殃及|攸关|事关)(?P<at>到)(?![底处达期位场])", ""),
-        matching("(?P<at>可以|可)堪称", "", when=begins_word),
+        matching("(?:涉及|波及|殃及|攸关|事关)(?P<at>到)(?![底处达期位场会货账岗访站])", ""),
+        matching("(?P<at>可以|可)堪称(?!道)", "", when=begins_word),
         matching("(?P<at>令人)堪忧", ""),
         message=Wording("the verb already says “{old}”", "动词已含“{old}”的意思"),
         wrong={"计划尚未付诸于实践。": "计划尚未付诸实践。", "这涉及到许多部门。": "这涉及许多部门。"},
@@ -114,7 +122,9 @@ RULES = [
         "redundant.plural",
         Wording("们 after a number", "数量词与“们”同用"),
         matching(
-            "[两二三四五六七八九十百千几0-9]多?[个位名](?<!第..)(?:同学|学生|老师|孩子|朋友|工人|专家|战士|队员|同事|游客|观众|志愿者|小朋友)(?P<at>们)",
+            "[两二三四五六七八九十百千几0-9]多?[个位名](?<!第..)(?:同学|学生|老师|孩子|朋友|工人|专家|战士|队员|同事|游客|观众|志愿者|小朋友)"
+            # Before 的 the number may count a later noun: 三个孩子们爱玩的游戏.
+            f"(?P<at>们)(?!{CLAUSE}{{0,6}}的)",
             "",
         ),
         profile="general",

@@ -5,8 +5,13 @@ from jiaodui.checks.rules.patterns import Match, compiled, matching
 from jiaodui.checks.rules.sentences.parts import CLAUSE, PAUSE, fault, opening
 
 _PEOPLE = "[我他她你]|大家|同学|学生|孩子|人们|员工|全体|广大"
-_DONE = "(?<![为除])了(?!解)|明显|显著|大幅|大为|(?:认识|意识|感受|体会)到|受益"
-_CAUSES = f"{PAUSE}(?:终于|才)?(?P<at>使得?|[让令](?={_PEOPLE}))(?![用得命者馆节之其]){CLAUSE}{{4}}"
+_DONE = "(?<![为除])了(?!解)|明显|显著|大幅|大为|(?:认识|意识|感受|体会)到|受益|[深备倍]受|懂得"
+# 让 may propose (让我们开始) or instruct, so it must tell of a result. 使他烦恼的事 is itself a subject.
+_CAUSE = (
+    f"(?:终于|才)?(?P<at>使得?|[让令](?={_PEOPLE})(?={CLAUSE}{{1,20}}(?:{_DONE})))"
+    f"(?![用得命者馆节之其团唤劲能]|(?:{_PEOPLE})们?[^们的]{{2}}的){CLAUSE}{{4}}"
+)
+_CAUSES = PAUSE + _CAUSE
 
 
 def _tells_a_story(match: Match, context: Context) -> bool:
@@ -25,9 +30,14 @@ RULES = [
         "subject.through",
         Wording("通过……使 leaves no subject", "“通过……使”缺主语"),
         matching(f"{opening('通过|经过')}(?![了的]){CLAUSE}{{2,30}}{_CAUSES}", "", when=_tells_a_story),
+        matching(
+            f"{opening('通过|经过')}(?![了的]){CLAUSE}{{2,20}}(?<![即促迫致驱行假纵])(?=使我们?[^们的国省市校]){_CAUSE}",
+            "",
+        ),
         message=_MESSAGE,
         wrong={
             "通过这次活动，使我们开阔了眼界。": "通过这次活动，我们开阔了眼界。",
+            "通过老师的讲解使我明白了道理。": "通过老师的讲解我明白了道理。",
             "经过老师的耐心辅导，使他的成绩提高了。": "经过老师的耐心辅导，他的成绩提高了。",
         },
         right=[
@@ -36,6 +46,16 @@ RULES = [
             "Preact 通过精简模块，让应用小了很多。",
             "通过这次培训，使用者都学会了。",
         ],
+    ),
+    fault(
+        "subject.after",
+        Wording("看了……，使 leaves no subject", "“看了……，使”缺主语"),
+        matching(
+            f"{opening('看了|听了|读了|看完|听完|读完|参观了')}{CLAUSE}{{2,30}}{_CAUSES}", "", when=_tells_a_story
+        ),
+        message=Wording("with “{old}” the sentence has no subject", "用了“{old}”，句子就缺主语"),
+        wrong={"看了这部电影，使我深受感动。": "看了这部电影，我深受感动。"},
+        right=["这部电影使我深受感动。", "看了这部电影，使我难忘的是结尾。"],
     ),
     fault(
         "subject.under",
