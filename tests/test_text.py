@@ -1,7 +1,9 @@
 import os
+import re
 import stat
 
 import pytest
+from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -66,3 +68,10 @@ def test_replacing_keeps_permissions_and_both_kinds_of_link(tmp_path):
             draft.write_text(content)
         assert hard.read_text() == content
     assert sorted(path.name for path in tmp_path.iterdir()) == ["file", "hard", "soft"]
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before 3.11.5, so on Debian 12, `(?:ab)*+` matches wrongly (CPython issue 106052); `(?>(?:ab)*)` does not."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    sources = (ROOT / "src").rglob("*.py")
+    assert [path.name for path in sources if possessive.search(path.read_text(encoding="utf-8"))] == []

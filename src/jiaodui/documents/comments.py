@@ -12,15 +12,15 @@ from jiaodui.documents.textfile import Stretch
 _EXAMPLE = (
     r"^[ \t]*+(?P<fence>```|~~~)(?s:.*?)(?:(?P=fence)|\Z)|<pre\b(?s:.*?)(?:</pre>|\Z)"
     r"|^[ \t]*+[@\\](?P<block>code|verbatim|dot)\b(?s:.*?)(?:[@\\]end(?P=block)|\Z)"
-    r"|^[ \t]*+@example\b(?s:.*?)(?=^[ \t]*+@[a-z]|\Z)|^[ \t]*+>>>.*(?:\n[ \t]*+\S.*)*+"
+    r"|^[ \t]*+@example\b(?s:.*?)(?=^[ \t]*+@[a-z]|\Z)|^[ \t]*+>>>.*(?>(?:\n[ \t]*+\S.*)*)"
     # Go tests an example against the comment that starts so.
     r"|^(?:Unordered o|O)utput:(?s:.*)"
 )
 # Indented after a blank line, which is how Markdown, Go and reStructuredText set code off.
-_INDENTED = r"(?<=\n\n)(?:\t| {4})(?![ \t]*(?:[-*+]|\d+\.) ).*(?:\n++[ \t].*)*+"
+_INDENTED = r"(?<=\n\n)(?:\t| {4})(?![ \t]*(?:[-*+]|\d+\.) ).*(?>(?:\n++[ \t].*)*)"
 _FOR_A_TOOL = r"^(?:go:[a-z]+ |!/|[ \t]*+jiaodui[:：]).*"
 # A line whose Chinese is all in ASCII quotes, beside the signs of a statement.
-_DISABLED = r"""^(?=.*["'`])(?=.*(?:[=;{}]|\w\(|\breturn |["'`][,:]))(?:"[^"\n]*"|'[^'\n]*'|`[^`\n]*`|[ -~\t])++$"""
+_DISABLED = r"""^(?=.*["'`])(?=.*(?:[=;{}]|\w\(|\breturn |["'`][,:]))(?>(?:"[^"\n]*"|'[^'\n]*'|`[^`\n]*`|[ -~\t])+)$"""
 _TAG = r"^[ \t]*+(?:[@\\][A-Za-z]+|:[a-z]+(?: [\w*.\[\]]+){0,2}:)"
 _CODE = re.compile(f"{_EXAMPLE}|{_INDENTED}|{_FOR_A_TOOL}|{_DISABLED}|{_TAG}", re.MULTILINE)
 

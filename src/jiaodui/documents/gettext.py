@@ -13,7 +13,7 @@ from jiaodui.messages import tr
 
 # polib gives an entry's line, and no place within it.
 _TOKEN = re.compile(
-    r'(?P<comment>#[^\r\n]*)|"(?P<string>(?:[^"\\\r\n]++|\\.)*+)"'
+    r'(?P<comment>#[^\r\n]*)|"(?P<string>(?>(?:[^"\\\r\n]++|\\.)*))"'
     r"|(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\[\d+\])?|domain)|(?P<other>\S)"
 )
 _PIECE = re.compile(r"[^\\]+|\\(?:x[0-9A-Fa-f]+|[0-7]{1,3}|.)")

@@ -35,7 +35,7 @@ _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "me
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _TEXT_PIECE = re.compile(r"(?P<reference>&#?\w+;?)|(?P<wrap>[\r\n][ \t\r\n]*)|[^&\r\n]+|.", re.ASCII)
 TEMPLATES = r"\{%-?\s*(highlight|raw)\b.*?(?:end\1|\Z)|\{\{[^{}]*\}\}|\{%[^{}]*%\}"
-TEX_BRACKETS = r"\\[(\[](?:[^\\]++|\\[^()\[\]])*+\\[)\]]"
+TEX_BRACKETS = r"\\[(\[](?>(?:[^\\]++|\\[^()\[\]])*)\\[)\]]"
 _GUARDED = re.compile(
     rf"{TEMPLATES}|{TEX_BRACKETS}|<\?php.*?(?:\?>|\Z)|<%.*?(?:%>|\Z)|\\begin\{{.*?(?:\\end\{{|\Z)"
     r"|\$\$[^$]+\$\$|\$(?=[^$\n<]*\$)[^$\n<\\^_]*+[\\^_][^$]*\$",

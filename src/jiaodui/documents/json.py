@@ -15,11 +15,11 @@ from jiaodui.documents.textfile import Stretch
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_COMMENT = re.compile(rf'{_STRING}|"(?s:.*)|(?P<extra>//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
-_TRAILING_COMMA = re.compile(rf'{_STRING}|"(?s:.*)|(?P<extra>,(?=\s*[\]}}]))')
+STRING = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"'
+_COMMENT = re.compile(rf'{STRING}|"(?s:.*)|(?P<extra>//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
+_TRAILING_COMMA = re.compile(rf'{STRING}|"(?s:.*)|(?P<extra>,(?=\s*[\]}}]))')
 # `json` validates but keeps no positions; on valid JSON these tokens are enough to find them.
-_TOKEN = re.compile(rf"({_STRING})(\s*:)?|[{{}}\[\],]")
+_TOKEN = re.compile(rf"({STRING})(\s*:)?|[{{}}\[\],]")
 _PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 
 Keys = tuple[str | int, ...]

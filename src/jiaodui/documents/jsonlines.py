@@ -14,7 +14,7 @@ from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 
 # `json` validates each line but keeps no positions; on valid JSON these tokens are enough to find them.
-_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[{}\[\]]')
+_TOKEN = re.compile(r'("(?>(?:[^"\\]++|\\.)*)")(\s*:)?|[{}\[\]]')
 _STRING_PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 
 

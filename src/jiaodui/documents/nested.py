@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from jiaodui.documents.prose import Escape, Prose, verbatim
 from jiaodui.documents.textfile import Stretch
 
-_BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
+_BLANK_LINES = re.compile(r"(?>(?:[ \t\r]*+\n)*)")
 
 
 def never(new: str) -> None:

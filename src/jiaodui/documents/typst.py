@@ -10,18 +10,18 @@ from jiaodui.documents.strings import add_string
 from jiaodui.documents.textfile import Stretch
 
 _LINE_END = r"(?:\r\n?+|\n)"
-_STRING = r'"(?:[^"\\]++|\\(?s:.))*+"?'
+_STRING = r'"(?>(?:[^"\\]++|\\(?s:.))*)"?'
 _NAME = r"[^\W\d][\w-]*+"
 # The same in markup and in code.
 _SHARED = (
     r"(?P<comment>//[^\r\n]*|/\*)|(?P<object>``(?!`)|(?P<ticks>`++)(?s:.*?)(?:(?P=ticks)|\Z)"
-    rf"|\$(?:[^$\\\"]++|\\(?s:.)|{_STRING})*+\$?)|(?P<label><[\w-][\w:.-]*+>)"
+    rf"|\$(?>(?:[^$\\\"]++|\\(?s:.)|{_STRING})*)\$?)|(?P<label><[\w-][\w:.-]*+>)"
 )
 _MARKUP = re.compile(
-    r"(?P<link>https?://[0-9A-Za-z!#$%&*+,./:;=?@_~'-]*+|@[\w-](?:[:.]*+[\w-]++)*+)"
+    r"(?P<link>https?://[0-9A-Za-z!#$%&*+,./:;=?@_~'-]*+|@[\w-](?>(?:[:.]*+[\w-]++)*))"
     rf"|{_SHARED}|(?P<space>[ \t]*+{_LINE_END}\s*+|\\(?:[ \t]++|(?=\s|\Z)))|(?P<escaped>\\(?:u\{{\w*\}}|.))"
     r"|(?P<style>(?<![A-Za-z0-9])[*_]|[*_](?![A-Za-z0-9]))|(?P<sign>~|--+|-\?|\.\.\.)|(?P<code>#)|(?P<bracket>[\[\]])"
-    r"|(?P<text>(?:[^/`$<h@\\*_~.:#\[\]\s-]++|[ \t]++(?![\r\n]))++|(?s:.))"
+    r"|(?P<text>(?>(?:[^/`$<h@\\*_~.:#\[\]\s-]++|[ \t]++(?![\r\n]))+)|(?s:.))"
 )
 _MARKER = re.compile(r"[ \t]*+(=++|[-+/]|\d++\.)(?:[ \t]++|(?=\s|\Z))")
 _CODE = re.compile(

@@ -7,7 +7,7 @@ from jiaodui.text.script import HAN
 # Chinese straight after a host's name is prose again; within a path it belongs to the address.
 _ADDRESS = re.compile(
     rf"(?:(?:https?|ftp|file)://|www\.)(?:[\w{HAN}-]{{1,63}}\.)*(?:[{HAN}]{{1,63}}(?=/)|[\w:@-]*+)"
-    rf"(?:[/?#](?:[!-~{HAN}·]|（[^\s（）]*）|《[^\s《》]*》)*+)?"
+    rf"(?:[/?#](?>(?:[!-~{HAN}·]|（[^\s（）]*）|《[^\s《》]*》)*))?"
     rf"|(?:(?<![\w.+-])[\w.+-]{{1,64}}|[{HAN}]{{1,4}})@[\w-]++\.[\w.-]++",
     re.ASCII,
 )

@@ -12,7 +12,7 @@ from jiaodui.documents.yaml import add_yaml
 
 _END = r"[ \t]*(?:\r\n?|\n|\Z)"
 _FENCED = re.compile(
-    r"\s*(?P<fence>---|\+\+\+)[ \t]*[\r\n](?=(?:\s*#[^\r\n]*+)*+\s*(?:[\w\"' -]+[:=]|\[))"
+    r"\s*(?P<fence>---|\+\+\+)[ \t]*[\r\n](?=(?>(?:\s*#[^\r\n]*+)*)\s*(?:[\w\"' -]+[:=]|\[))"
     rf"(?P<settings>.*?[\r\n])(?:\1|\.\.\.){_END}",
     re.DOTALL,
 )

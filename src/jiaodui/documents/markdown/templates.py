@@ -15,10 +15,12 @@ _OPENING = re.compile(
     r"|(?P<include>(?:;?-+8<-+|<<<|@import|!include|!INCLUDE)[ \t]+[\"'@./\w][^\r\n]*|\*\[[^\]\r\n]+\]:)"
     r"|(?P<module>import[ \t]+(?:type[ \t]+)?(?:[\"']|[{*]|[\w$]+(?:,|[ \t]+from\b))"
     r"|export[ \t]+(?:[{*]|(?:const|let|var|function|class|default|async)\b)))"
-    r"|(?P<literal>\\.|(?P<ticks>`++)(?:[^`\r\n]++|(?:\r\n?+|\n)(?![ \t>]*(?:[\r\n]|```))|(?!(?P=ticks)(?!`))`++)*+`++)"
+    r"|(?P<literal>\\.|(?P<ticks>`++)"
+    r"(?>(?:[^`\r\n]++|(?:\r\n?+|\n)(?![ \t>]*(?:[\r\n]|```))|(?!(?P=ticks)(?!`))`++)*)`++)"
     r"|(?P<comment><!--|\{/\*)"
-    rf"|(?P<shortcode>\{{\{{(?P<delimiter>[<%])\s*(?P<hugo>/?\s*{_TAG_NAME})(?:[^{{}}]|\{{(?!\{{[<%])|\}}(?<![>%]\}}))*+\}}\}}"
-    rf"|\{{%-?\s*(?P<liquid>/?{_TAG_NAME})(?:[^{{%]|\{{(?!%)|%(?!\}}))*+%\}})"
+    rf"|(?P<shortcode>\{{\{{(?P<delimiter>[<%])\s*(?P<hugo>/?\s*{_TAG_NAME})"
+    r"(?>(?:[^{}]++|\{(?!\{[<%])|\}(?<![>%]\}))*)\}\}"
+    rf"|\{{%-?\s*(?P<liquid>/?{_TAG_NAME})(?>(?:[^{{%]++|\{{(?!%)|%(?!\}}))*)%\}})"
     r"|(?P<value>\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{[!*#][^{}\r\n]*\}|\[![A-Za-z]+\][+-]?"
     r"|\{:?[ \t]*(?:\.[A-Za-z]|[A-Za-z][\w-]*=)[^{}\r\n]*\})"
     rf"|<(?P<element>/?{_TAG_NAME}(?=[\s/>])(?<!:)|/?(?=>))|(?P<expression>\{{)"
@@ -28,7 +30,8 @@ _FENCE_END = re.compile(rf"{_LINE_START}([ \t>]*+)(`{{3,}}+|~{{3,}}+)[ \t]*(?![^
 _BLOCK_END = re.compile(rf"(?:\{{\{{[<%]\s*/\s*|\{{%-?\s*(?:end_?|/)|</)({_TAG_NAME})[^<>{{}}]*+(?:>?\}}+|>)")
 _BLANK_LINE = r"(?:\r\n?+|\n)[ \t]*+(?=[\r\n])"
 _JAVASCRIPT = re.compile(
-    rf""""(?:[^"\\\r\n]|\\.)*+"|'(?:[^'\\\r\n]|\\.)*+'|`(?:[^`\\]|\\(?s:.))*+`|[{{}}<>]|(?P<blank>{_BLANK_LINE})"""
+    r""""(?>(?:[^"\\\r\n]++|\\.)*)"|'(?>(?:[^'\\\r\n]++|\\.)*)'|`(?>(?:[^`\\]++|\\(?s:.))*)`"""
+    rf"|[{{}}<>]|(?P<blank>{_BLANK_LINE})"
 )
 _CAPTION = re.compile(r"""(?<![\w:-])(?:alt|caption|title|summary|description)=(?:"([^"{}]*)"|'([^'{}]*)')""")
 _CODE = re.compile(

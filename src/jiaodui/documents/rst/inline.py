@@ -7,7 +7,7 @@ from jiaodui.documents.prose import Escape
 from jiaodui.documents.textfile import Stretch
 
 _ROLE = r":[A-Za-z][A-Za-z0-9_.+:-]{0,40}:"
-_WORD = r"(?<![^\W_])(?<![^\W_][-.+:_])[^\W_]++(?:[-.+:_][^\W_]++)*+"
+_WORD = r"(?<![^\W_])(?<![^\W_][-.+:_])[^\W_]++(?>(?:[-.+:_][^\W_]++)*)"
 # Beside Chinese characters docutils takes these for text, but their writer meant them as markup all the same.
 _MARKUP = re.compile(
     r"(?P<wrap>[ \t]*+(?:\r\n?|\n)\s*)|(?P<escaped>\\[^\r\n]?)|(?P<literal>``(?s:.+?)(?:``+|\Z))"
