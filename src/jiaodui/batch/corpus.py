@@ -11,7 +11,7 @@ import pyarrow
 from pyarrow import parquet
 
 from jiaodui.documents import limits
-from jiaodui.documents.jsonlines import string_values
+from jiaodui.documents.json import string_values
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 from jiaodui.text.edit import Edit, splice

@@ -15,23 +15,24 @@ from jiaodui.documents.textfile import Stretch
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 
-STRING = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"'
-_COMMENT = re.compile(rf'{STRING}|"(?s:.*)|(?P<extra>//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
-_TRAILING_COMMA = re.compile(rf'{STRING}|"(?s:.*)|(?P<extra>,(?=\s*[\]}}]))')
+_STRING = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"'
+_COMMENT = re.compile(rf'{_STRING}|"(?s:.*)|(?P<extra>//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
+_TRAILING_COMMA = re.compile(rf'{_STRING}|"(?s:.*)|(?P<extra>,(?=\s*[\]}}]))')
 # `json` validates but keeps no positions; on valid JSON these tokens are enough to find them.
-_TOKEN = re.compile(rf"({STRING})(\s*:)?|[{{}}\[\],]")
+_TOKEN = re.compile(rf"({_STRING})(\s*:)?|[{{}}\[\],]")
 _PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 
 Keys = tuple[str | int, ...]
 
 
-def parsed(source: str) -> Any:
+def parsed(source: str, line: int | None = None) -> Any:
+    """Give `line` if `source` is one line of a file."""
     try:
         return json.loads(source, parse_int=float)
     except json.JSONDecodeError as error:
         message = tr(
             "line {line} is not JSON: {reason} at column {column}",
-            line=error.lineno,
+            line=line or error.lineno,
             reason=error.msg,
             column=error.colno,
         )
@@ -57,15 +58,26 @@ def strings(source: str) -> Iterator[tuple[Keys, int, int]]:
             keys[-1] += 1
 
 
+def string_values(source: str) -> Iterator[tuple[str, int, int]]:
+    """As `strings`, with each one's dotted path of keys."""
+    for keys, start, end in strings(source):
+        yield ".".join(key for key in keys if isinstance(key, str)), start, end
+
+
 def escape_like(stored: str) -> Escape:
     only_ascii = stored.isascii()
     return lambda new: json.dumps(new, ensure_ascii=only_ascii)[1:-1]
 
 
-def decode(source: str, start: int, end: int, into: Nested) -> None:
+def pieces(source: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
+    """A string's plain runs and its escapes, each as it is read and with its span."""
     for piece in _PIECE.finditer(source, start, end):
-        text = json.loads(f'"{piece[0]}"') if piece[0].startswith("\\") else piece[0]
-        into.add("\ufffd" if "\ud800" <= text[0] <= "\udfff" else text, *piece.span())
+        yield json.loads(f'"{piece[0]}"') if piece[0].startswith("\\") else piece[0], *piece.span()
+
+
+def decode(source: str, start: int, end: int, into: Nested) -> None:
+    for text, first, last in pieces(source, start, end):
+        into.add("\ufffd" if "\ud800" <= text[0] <= "\udfff" else text, first, last)
 
 
 def _blanked(pattern: re.Pattern[str], source: str) -> str:
@@ -79,8 +91,8 @@ def read_json(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
     if not source.strip():
         return [stretch]
     parsed(source)
-    for keys, start, end in strings(source):
-        path, stored = ".".join(key for key in keys if isinstance(key, str)), source[start:end]
+    for path, start, end in string_values(source):
+        stored = source[start:end]
         if fields.picks(path) and (not stored.isascii() or "\\u" in stored):
             decode(source, start, end, string := Nested(escape_like(stored), path))
             add_string(string, stretch)
