@@ -205,6 +205,16 @@ def test_a_proof_gets_highlights_in_a_copy(by_glossary):
     assert prose(Path("b.pdf").read_bytes(), "pdf") == prose(original, "pdf")
 
 
+def test_a_second_fix_of_a_proof_marks_only_what_is_new():
+    def marks(content):
+        annotations = (each.get_object() for each in pypdf.PdfReader(io.BytesIO(content)).pages[0]["/Annots"])
+        return [(mark["/Contents"][:2], round(mark["/Rect"][0])) for mark in annotations]
+
+    once = rewritten("pdf", pdf([(50, 700, 12, "建康建康，高树。")]), {"建康": "健康"})
+    assert marks(once) == [("建康", 50), ("建康", 74)]
+    assert marks(rewritten("pdf", once, {"建康": "健康", "高树": "高数"})) == [*marks(once), ("高树", 122)]
+
+
 def test_a_scanned_page_is_named():
     warnings = []
     assert prose(pdf([(50, 700, 12, "正文。")], None, []), "pdf", warnings.append) == "正文。\n"

@@ -1,12 +1,10 @@
 """Reads a PDF's prose, and writes a copy with each finding highlighted and explained."""
 
-import ctypes
 import io
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import reduce
 from typing import BinaryIO
 
 import pypdfium2 as pdfium
@@ -15,6 +13,7 @@ from jiaodui.documents import limits
 from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt, open_source, size_of
 from jiaodui.documents.pdf.layout import body_size, paragraphs
 from jiaodui.documents.pdf.lines import UNREADABLE, Box, Line, Page, read_page
+from jiaodui.documents.pdf.marks import mark
 from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
@@ -23,7 +22,6 @@ from jiaodui.text.edit import in_short
 # PDFium may not be called from two threads at once, even for two files.
 _PDFIUM = threading.Lock()
 _HEADING_SIZE = 1.15
-_YELLOW = (255, 225, 0, 255)
 _PAGES_NAMED = 20
 # Fewer are a bullet or a formula's sign.
 _UNREADABLE_WORDS = UNREADABLE * 5
@@ -51,22 +49,6 @@ def _marked(finding: Finding) -> Iterator[tuple[Line, list[int]]]:
     for line, start, end, _ in finding.changes:
         drawn = [index for index in line.indices[start:end] if index >= 0]
         yield line, drawn or [index for index in line.indices[max(start - 1, 0) : end + 1] if index >= 0]
-
-
-def _highlight(page: pdfium.PdfPage, boxes: list[Box], comment: str) -> None:
-    raw = pdfium.raw
-    annotation = raw.FPDFPage_CreateAnnot(page, raw.FPDF_ANNOT_HIGHLIGHT)
-    whole = reduce(Box.joined, boxes)
-    raw.FPDFAnnot_SetRect(annotation, raw.FS_RECTF(whole.left, whole.top, whole.right, whole.bottom))
-    for left, bottom, right, top in boxes:
-        corners = raw.FS_QUADPOINTSF(left, top, right, top, left, bottom, right, bottom)
-        raw.FPDFAnnot_AppendAttachmentPoints(annotation, corners)
-    raw.FPDFAnnot_SetColor(annotation, raw.FPDFANNOT_COLORTYPE_Color, *_YELLOW)
-    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT)
-    for key, value in ((b"T", "jiaodui"), (b"Contents", comment)):
-        wide = ctypes.create_string_buffer(f"{value}\0".encode("utf-16-le", "replace"))
-        raw.FPDFAnnot_SetStringValue(annotation, key, ctypes.cast(wide, raw.FPDF_WIDESTRING))
-    raw.FPDFPage_CloseAnnot(annotation)
 
 
 def _comment(finding: Finding) -> str:
@@ -147,11 +129,7 @@ class PdfFile:
         with self._opened() as pdf:
             for number, highlights in by_page.items():
                 with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
-                    for comment, runs in highlights:
-                        boxes = [
-                            reduce(Box.joined, (Box(*text.get_charbox(i, loose=True)) for i in run)) for run in runs
-                        ]
-                        _highlight(page, boxes, comment)
+                    mark(page, text, highlights)
             # PDFium would swallow the error of a failed write.
             pdf.save(copy := io.BytesIO())
         output.write(copy.getbuffer())
