@@ -76,3 +76,5 @@ def test_a_note_has_its_rule_and_no_quick_fix_far_along_a_line(tmp_path):
     assert note.range == types.Range(types.Position(1, 202), types.Position(1, 207))
     assert checked.actions(note.range) == []
     assert [action.title for action in checked.actions(comma.range)] == ["Change to ，"]
+    in_chinese = CheckedBuffer("untitled:1", text, findings, PositionCodec(), "zh")
+    assert [action.title for action in in_chinese.actions(comma.range)] == ["改为“，”"]

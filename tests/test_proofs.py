@@ -205,6 +205,13 @@ def test_a_proof_gets_highlights_in_a_copy(by_glossary):
     assert prose(Path("b.pdf").read_bytes(), "pdf") == prose(original, "pdf")
 
 
+def test_pages_and_slides_are_named_in_chinese(by_glossary, slides):
+    Path("a.pdf").write_bytes(proof())
+    Path("a.pptx").write_bytes(slides)
+    report = by_glossary("check", "a.pdf", "a.pptx", "--language", "zh").text
+    assert ("第 2 页: 建康" in report, "第 1 张幻灯片的备注: 建康" in report) == (True, True)
+
+
 def test_a_second_fix_of_a_proof_marks_only_what_is_new():
     def marks(content):
         annotations = (each.get_object() for each in pypdf.PdfReader(io.BytesIO(content)).pages[0]["/Annots"])

@@ -25,7 +25,7 @@ def read_notebook(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
             case ("cells", int(index), "source") | ("cells", int(index), "source", int()) if index in wanted:
                 spans[index].append((start, end))
     for index, stored in spans.items():
-        cell = Nested(escape_like(source[stored[0][0] : stored[-1][1]]), f"cell {index + 1}")
+        cell = Nested(escape_like(source[stored[0][0] : stored[-1][1]]), tr("cell {number}", number=index + 1))
         for start, end in stored:
             decode(source, start, end, cell)
         cell.read(add_markdown, stretch)

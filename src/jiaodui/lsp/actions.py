@@ -7,14 +7,18 @@ from pygls.workspace import PositionCodec
 
 from jiaodui.documents.document import Finding, Place
 from jiaodui.lsp.positions import Positions
+from jiaodui.messages import speaking, tr
 from jiaodui.reports.terminal import summary
+from jiaodui.text.edit import Edit
 from jiaodui.text.language import Language
 
 PROTECT_COMMAND = "jiaodui.addToGlossary"
-_TITLES = {
-    "en": ("Change to {new}", "Insert {new}", "Delete {old}", "Add {} to the glossary"),
-    "zh": ("改为“{new}”", "补上“{new}”", "删去“{old}”", "把“{}”加入词表"),
-}
+
+
+def _title(edit: Edit) -> str:
+    if not edit.replacement:
+        return tr("Delete {old}", old=edit.original)
+    return tr("Change to {new}", new=edit.replacement) if edit.original else tr("Insert {new}", new=edit.replacement)
 
 
 def _visible(place: Place) -> tuple[int, int]:
@@ -50,7 +54,10 @@ class CheckedBuffer:
         ]
 
     def actions(self, asked: types.Range) -> list[types.CodeAction]:
-        change, insert, delete, protect = _TITLES[self._language]
+        with speaking(self._language):
+            return self._actions(asked)
+
+    def _actions(self, asked: types.Range) -> list[types.CodeAction]:
         actions = []
         for finding, diagnostic in zip(self._findings, self.diagnostics, strict=True):
             if diagnostic.range.end < asked.start or asked.end < diagnostic.range.start:
@@ -58,11 +65,10 @@ class CheckedBuffer:
             quick_fix = types.CodeActionKind.QuickFix
             for option in (finding, *finding.alternatives) if finding.writable else ():
                 edits = [types.TextEdit(self._range(c.start, c.end), c.new or "") for c in option.changes]
-                old, new = option.edit.original, option.edit.replacement
-                title = (change if old and new else insert if new else delete).format(old=old, new=new)
-                edit = types.WorkspaceEdit({self._uri: edits})
+                title, edit = _title(option.edit), types.WorkspaceEdit({self._uri: edits})
                 actions.append(types.CodeAction(title, quick_fix, [diagnostic], option is finding, edit=edit))
             if finding.term and finding.edit.kind != "glossary":
-                command = types.Command(protect.format(finding.term), command=PROTECT_COMMAND, arguments=[finding.term])
+                title = tr("Add {term} to the glossary", term=finding.term)
+                command = types.Command(title, command=PROTECT_COMMAND, arguments=[finding.term])
                 actions.append(types.CodeAction(command.title, quick_fix, [diagnostic], command=command))
         return actions

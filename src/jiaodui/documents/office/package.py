@@ -103,7 +103,7 @@ class Package:
             raise _damaged(str(error)) from None
         except OSError as error:
             # Where bytes are missing, the zip's directory points before the start of the file.
-            raise (_damaged(str(error)) if error.errno in (errno.EINVAL, None) else error) from None
+            raise (_damaged(tr("a part of it is missing")) if error.errno in (errno.EINVAL, None) else error) from None
 
     def _stored_name(self, part: str) -> str:
         """Letter case means nothing in a part's name."""

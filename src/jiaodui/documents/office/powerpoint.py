@@ -8,12 +8,12 @@ from typing import BinaryIO
 from jiaodui.documents.document import Finding, Part, ReadOptions, Source
 from jiaodui.documents.office.package import RELATIONS, Element, Package
 from jiaodui.documents.office.texts import Passages, changes_by_element
+from jiaodui.messages import tr
 from jiaodui.text.edit import splice
 
 P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_BESIDE_A_SLIDE = {"diagramData": "SmartArt", "chart": "chart", "notesSlide": "notes"}
 _UNSEEN_ATTRIBUTES = ("lang", "altLang", "dirty", "err", "noProof", "smtClean", "kern")
 _CODE_FONT = re.compile(r"Consolas|Courier|Menlo|Monaco|Lucida Console|\b(?:Mono|Code)\b")
 
@@ -44,10 +44,15 @@ class PowerPointFile:
     def _read_slide(self, slide: str, number: int) -> None:
         self._passages.prose.begin_aside()
         self._passages.prose.begin_page(number)
-        self._read_part(slide, number, f"slide {number}")
-        for kind, name in _BESIDE_A_SLIDE.items():
+        self._read_part(slide, number, tr("slide {number}", number=number))
+        beside = {
+            "diagramData": tr("slide {number} SmartArt", number=number),
+            "chart": tr("slide {number} chart", number=number),
+            "notesSlide": tr("slide {number} notes", number=number),
+        }
+        for kind, where in beside.items():
             for part in self._package.related(slide, kind):
-                self._read_part(part, number, f"slide {number} {name}")
+                self._read_part(part, number, where)
         self._pair_with_drawings(slide)
 
     def _read_part(self, part: str, number: int, where: str) -> None:

@@ -41,7 +41,8 @@ def _is_unreadable(page: Page, drawn: pdfium.PdfPage) -> bool:
 def _locate(changes: list[StoredChange]) -> Place:
     line, start = changes[0].owner, changes[0].start
     end = max(change.end for change in changes if change.owner is line)
-    return Place(line.number, start + 1, start, end, *excerpt(line.text, start, end), f"page {line.page}", line.page)
+    where = tr("page {number}", number=line.page)
+    return Place(line.number, start + 1, start, end, *excerpt(line.text, start, end), where, line.page)
 
 
 def _marked(finding: Finding) -> Iterator[tuple[Line, list[int]]]:
