@@ -228,7 +228,8 @@ def test_a_comment_that_does_nothing_says_so(project, comment, advice):
 
 def test_a_baseline_outlasts_edits_elsewhere_and_excuses_no_new_copy(project, monkeypatch):
     write("docs/a.md", THREE)
-    assert project("check", ".", "--write-baseline", "known.json")[:2] == (0, b"")
+    status, report, summary = project("check", ".", "--write-baseline", "known.json")
+    assert (status, report, "findings: 3" in summary) == (0, b"", True)
     assert json.loads(Path("known.json").read_bytes()) == {
         "version": 1,
         "files": {"docs/a.md": [f"{DATE} 请于[6月31日]前报名", f"{FORM} 你身体[建康]。", f"{COMMA} 前报名[,]祝你身"]},

@@ -71,7 +71,8 @@ class _Sieve:
     def __init__(self, baseline: Baseline | None, *, recording: bool) -> None:
         self._baseline, self._recording = baseline, recording
         self.reported: Counter[str] = Counter()
-        self.excused = self.on_old_lines = 0
+        self.excused: Counter[str] = Counter()
+        self.on_old_lines = 0
 
     def sift(self, path: Path, findings: Iterable[Finding], lines: Spans | None) -> Iterator[Finding]:
         if lines is not None:
@@ -79,7 +80,7 @@ class _Sieve:
             findings = sorted(findings, key=lambda finding: is_on(lines, finding.place))
         for finding in findings:
             if self._baseline and self._baseline.excuses(path, finding, adding=self._recording):
-                self.excused += 1
+                self.excused[finding.edit.rule] += 1
             elif not is_on(lines, finding.place):
                 self.on_old_lines += 1
             else:
@@ -113,11 +114,11 @@ def run_check(given: dict[str, Any], checking: Checking) -> int:
             save(checking.output, report)
         else:
             report(sys.stdout.buffer)
-    say_closing(chosen.coverage, sieve.reported, settings.only_warns)
+    say_closing(chosen.coverage, sieve.excused if checking.write_baseline else sieve.reported, settings.only_warns)
     if sieve.on_old_lines:
         say(tr("findings on unchanged lines, not shown: {count}", count=sieve.on_old_lines))
     if baseline:
-        _finish_baseline(baseline, checking, run, sieve.excused)
+        _finish_baseline(baseline, checking, run, sieve.excused.total())
     is_all_skipped = chosen.paths and not chosen.coverage.files
     return 2 if chosen.failed or is_all_skipped else int(not all(map(settings.only_warns, sieve.reported)))
 
