@@ -1,5 +1,4 @@
 import json
-import os
 import secrets
 import socket
 import subprocess
@@ -174,7 +173,7 @@ def listening_addresses(process):
     with suppress(psutil.Error):
         for each in (process, *process.children(recursive=True)):
             found |= {link.laddr.ip for link in each.net_connections("tcp") if link.status == psutil.CONN_LISTEN}
-    return found
+    return {"127.0.0.1" if address == "::1" else address.removeprefix("::ffff:") for address in found}
 
 
 def commands_under(process):
@@ -191,7 +190,7 @@ def test_embedded_ray_equals_one_process_and_listens_on_loopback_alone(own_cache
         commands |= commands_under(watched)
         with suppress(subprocess.TimeoutExpired):
             errors = run.communicate(timeout=1)[1]
-    assert {address.removeprefix("::ffff:") for address in addresses} - {"::1"} == {"127.0.0.1"}
+    assert addresses == {"127.0.0.1"}
     # The dashboard's process is the one that calls other hosts.
     assert {"raylet", "dashboard.py"} & {Path(word).name for word in commands} == {"raylet"}
     assert [line for line in errors.splitlines() if not line.startswith(("[", "jiaodui: shards"))] == [
@@ -201,51 +200,46 @@ def test_embedded_ray_equals_one_process_and_listens_on_loopback_alone(own_cache
     assert lines_of(tmp_path / "out.jsonl") == expected
 
 
+# `ray start` cannot add a node on loopback: it looks up the route to a public address, and listens there.
+TWO_NODES = """
+from ray.cluster_utils import Cluster
+from jiaodui.batch.cluster import _on_loopback
+
+with _on_loopback():
+    cluster = Cluster()
+    cluster.add_node(num_cpus=0, include_dashboard=False)
+    cluster.add_node(num_cpus=2)
+    print(cluster.address, flush=True)
+    input()
+"""
+
+
 @pytest.fixture
-def cluster(own_cache, tmp_path, monkeypatch):
-    """A head without cores and a worker node, on loopback."""
-    address, nodes = f"127.0.0.1:{free_port()}", []
-    start = [
-        Path(sys.executable).with_name("ray"),
-        "start",
-        "--block",
-        "--node-ip-address=127.0.0.1",
-        "--disable-usage-stats",
-        "--object-store-memory=100000000",
-    ]
+def cluster(own_cache, monkeypatch):
+    """The address of a head without cores that has a worker node, and the process that started both."""
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
-    # A head that finds no such file asks the clouds' metadata services where it runs.
-    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
-    head = ["--head", f"--port={address.partition(':')[2]}", "--num-cpus=0", "--include-dashboard=false"]
-    try:
-        for flags in (head, [f"--address={address}", "--num-cpus=2"]):
-            nodes.append(
-                psutil.Popen(
-                    [*start, *flags],
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    text=True,
-                    env=os.environ | {"PYTHONUNBUFFERED": "1", "HOME": str(tmp_path)},
-                )
-            )
-            assert any("Ray runtime started" in line for line in nodes[-1].stdout)
-        yield address, nodes[1]
-    finally:
-        for process in [process for node in nodes for process in (node, *node.children(recursive=True))]:
-            if process.is_running():
-                process.kill()
+    with psutil.Popen(
+        [sys.executable, "-c", TWO_NODES], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as nodes:
+        try:
+            yield nodes.stdout.readline().strip(), nodes
+        finally:
+            for process in (nodes, *nodes.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
 
 
 def test_on_a_cluster_a_killed_worker_loses_and_repeats_no_row(cluster, tmp_path):
-    address, worker_node = cluster
+    address, nodes = cluster
+    assert listening_addresses(nodes) == {"127.0.0.1"}
     expected = write_corpus(tmp_path, 1800)
     run = start_batch(tmp_path, "--address", address)
     while not any(tmp_path.rglob("*.edits.json")):
         assert run.poll() is None, run.stderr.read()
         time.sleep(0.02)
-    workers = [
-        process for process in worker_node.children(recursive=True) if "MapWorker" in " ".join(process.cmdline())
-    ]
+    workers = [process for process in nodes.children(recursive=True) if "MapWorker" in " ".join(process.cmdline())]
     for worker in workers:
         worker.kill()
     done_when_killed = len([*tmp_path.rglob("*.edits.json")])
