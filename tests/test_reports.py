@@ -83,6 +83,7 @@ def test_the_page_has_sentences_as_read_the_totals_and_what_was_not_checked(chec
         ["Total", "3", "1000.00"],
     ]
     assert [row[0] for row in rows("unchecked")] == ["cut.docx", "scan.pdf"]
+    assert check("report.html").status == 0
 
 
 def test_a_note_and_a_warning_in_the_formats_for_programs(check):

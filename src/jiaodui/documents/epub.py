@@ -119,8 +119,8 @@ class EpubFile:
             try:
                 with zipfile.ZipFile(file) as archive:
                     yield archive
-            except (*_DAMAGE, OSError) as error:
-                raise JiaoduiError(tr("damaged, or not an EPUB ({reason}); get another copy", reason=error)) from None
+            except (*_DAMAGE, OSError):
+                raise JiaoduiError(tr("damaged, or not an EPUB; get another copy")) from None
 
     def parts(self) -> Iterator[Part]:
         for name, chapter in self._chapters.items():

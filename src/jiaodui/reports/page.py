@@ -74,7 +74,8 @@ def findings_page(findings: Iterable[tuple[str, Finding]], coverage: Coverage, l
         for path, rows in groupby(found, key=lambda item: item[0])
     )
     return (
-        f'<!doctype html>\n<html lang="{language}">\n<meta charset="utf-8">\n'
+        # Left in the folder that it reports on, it must not be checked in its turn.
+        f'<!doctype html>\n<!-- jiaodui: off -->\n<html lang="{language}">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{words.report}</title>\n<style>{_STYLE}</style>\n<h1>{words.report}</h1>\n"
         f"{_summary([finding for _, finding in found], coverage, language)}{tables}</html>\n"

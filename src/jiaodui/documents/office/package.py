@@ -99,8 +99,8 @@ class Package:
             ValueError,
             OverflowError,
             struct.error,
-        ) as error:
-            raise _damaged(str(error)) from None
+        ):
+            raise _damaged(tr("it cannot be unpacked")) from None
         except OSError as error:
             # Where bytes are missing, the zip's directory points before the start of the file.
             raise (_damaged(tr("a part of it is missing")) if error.errno in (errno.EINVAL, None) else error) from None
