@@ -25,6 +25,7 @@ from jiaodui.training.store import Store
 
 PUBLISHED = {
     "transformer": "21.85",
+    "transformer-plain": "21.85",
     "bert-encoder": "29.76",
     "bert-encoder-tuned": "29.76",
     "bert-fused": "29.94",
@@ -69,6 +70,8 @@ def main():
     parser.add_argument("--output", type=Path, default=Path("runs/grammar-paper"))
     given = parser.parse_args()
     gold = GrammarSet(given.data / "grammar/official/nlpcc18.gold.01.m2", "m2")
+    # Each folder of recipes may have another BERT, whose states must not be mixed up.
+    given.output /= given.recipes.name
     given.output.mkdir(parents=True, exist_ok=True)
     print("| model | P | R | F0.5 | minutes of training | published F0.5 |")
     for path in sorted(given.recipes.glob("*.toml"), key=lambda path: path.stem):

@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 
 import pytest
 import torch
@@ -7,7 +8,9 @@ from conftest import ROOT
 from toy import SENTENCES
 
 from jiaodui import JiaoduiError, Proofreader
+from jiaodui.runtime.folder import ModelFolder
 from jiaodui.scoring.pairs import Pair
+from jiaodui.training.plome.storage import load_model
 from jiaodui.training.recipe import Filters, read_recipe
 from jiaodui.training.seq2seq.checker import Seq2SeqChecker
 from jiaodui.training.seq2seq.data import batched_by_length, filtered, read_corrections, split_off
@@ -121,6 +124,27 @@ def test_a_warm_start_takes_the_baselines_weights(toy, models):
     )
     with pytest.raises(JiaoduiError, match="does not fit"):
         task(feed_forward=64)
+
+
+def test_a_tuned_base_is_stored_whole_and_a_warm_start_keeps_it(toy, delta_model, tmp_path):
+    network = {"architecture": "bert-encoder", "copy_attention": True, "bert_head": True}
+    base = shutil.copytree(delta_model, tmp_path / "spelling")
+    frozen = toy.train(recipe(toy, "over-tuned", network | {"frozen_encoder": True}, tuned_base=base, cache=True))
+    spelling = load_model(ModelFolder(base)).eval()
+    shutil.rmtree(base)
+    further = toy.train(recipe(toy, "further", network | {"lora_rank": 2}, steps=0, warm_start=frozen))
+    ids = torch.tensor(spelling.vocabulary.encode(FAULTY).ids)
+    faulty, right = ["他在图书书馆看书。", "我们今天天去学校。"], ["他在图书馆看书。", "我们今天去学校。"]
+    for folder in frozen, further:
+        assert Seq2SeqChecker([folder], ["spelling", "grammar"], "cpu").rewrite(faulty) == right
+        [(model, manifest)] = load_models([folder])
+        assert manifest.base is None
+        assert torch.allclose(model.bert([FAULTY])[0], spelling.encoder(spelling.embed(ids))[-1], atol=1e-3)
+
+
+def test_berts_head_needs_a_pointer(toy):
+    with pytest.raises(JiaoduiError, match="bert_head needs copy_attention"):
+        read_recipe(recipe(toy, "headless", {"architecture": "bert-encoder", "bert_head": True}))
 
 
 def test_drop_net_trains_one_attention_at_a_time(toy):

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from jiaodui.errors import JiaoduiError, describe_invalid
-from jiaodui.runtime.folder import Bars, Network, Record, Verification
+from jiaodui.runtime.folder import SHIPPED, Bars, Network, Record, Verification
 from jiaodui.text.files import read_text
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -176,6 +176,7 @@ class Seq2SeqNetwork(Record):
     frozen_encoder: bool = False
     lora_rank: NonNegativeInt = 0
     copy_attention: bool = False
+    bert_head: bool = False
     norm_first: bool = False
 
     @property
@@ -188,6 +189,8 @@ class Seq2SeqNetwork(Record):
             raise ValueError("width must be even, and a multiple of heads")
         if self.lora_rank and (self.architecture != "bert-encoder" or self.frozen_encoder):
             raise ValueError("lora_rank tunes the encoder of bert-encoder, so that must not be frozen")
+        if self.bert_head and (self.architecture == "transformer" or not self.copy_attention):
+            raise ValueError("bert_head needs copy_attention, and an architecture with a BERT")
         return self
 
 
@@ -212,11 +215,16 @@ class Seq2SeqRecipe(Recipe):
     dev_sentences: PositiveInt = 5000
     split_seed: NonNegativeInt = 0
     # Our additions, all off as in the paper.
+    tuned_base: Literal["shipped"] | Path | None = None
     synthetic: list[Source] = []
     synthetic_pairs: PositiveInt = 20_000
     batch_by_length: bool = False
     cache: bool | Path = False
     int8: bool = False
+
+    @property
+    def tuned_folder(self) -> Path | None:
+        return SHIPPED if self.tuned_base == "shipped" else self.tuned_base
 
 
 AnyRecipe = PlomeRecipe | RankerRecipe | EditedRecipe | Seq2SeqRecipe

@@ -46,10 +46,11 @@ def _inputs(recipe: PlomeRecipe | Seq2SeqRecipe, data: Path) -> str:
     if isinstance(recipe, PlomeRecipe):
         names = [source.path for source in (*recipe.train, *recipe.dev, *recipe.reserved)]
         names += [recipe.confusion.sound, recipe.confusion.shape] if recipe.confusion else []
-        start = None if recipe.start in ("bert", "random") else Path(recipe.start)
+        starts = [None if recipe.start in ("bert", "random") else Path(recipe.start)]
     else:
-        names, start = [*recipe.train, *(source.path for source in recipe.synthetic)], recipe.warm_start
-    files = [data / name for name in dict.fromkeys(names)] + ([start / WEIGHTS] if start else [])
+        names = [*recipe.train, *(source.path for source in recipe.synthetic)]
+        starts = [recipe.warm_start, recipe.tuned_folder]
+    files = [data / name for name in dict.fromkeys(names)] + [start / WEIGHTS for start in starts if start]
     return hashlib.sha256(" ".join(sha256_of(file) for file in files if file.is_file()).encode()).hexdigest()
 
 

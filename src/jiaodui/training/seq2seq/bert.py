@@ -1,24 +1,38 @@
 """BERT over character tokens, for an encoder-decoder to read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from jiaodui.runtime.folder import EncoderShape
+from jiaodui.runtime.folder import EncoderShape, ModelFolder
 from jiaodui.runtime.vocabulary import fold
-from jiaodui.runtime.weights import Weights
+from jiaodui.runtime.weights import Weights, inference_weights, stored_weights
 from jiaodui.training.encoder import Dense, Encoder
+from jiaodui.training.plome.network import Transform
 from jiaodui.training.store import Store
+
+_LEAST_READING = -15.0
+
+
+def tuned_weights(folder: ModelFolder) -> Weights:
+    """A spelling model's encoder as a plain BERT."""
+    merged = inference_weights(folder)
+    bias = stored_weights(folder)["character_bias"]
+    return merged | {"characters.weight": merged["table.weight"], "character_bias": bias}
 
 
 class Bert(nn.Module):
-    def __init__(self, tokens: Sequence[str], shape: EncoderShape, dropout: float) -> None:
+    def __init__(self, tokens: Sequence[str], shape: EncoderShape, dropout: float, *, with_head: bool) -> None:
         super().__init__()
         self.tokens, self.shape = tokens, shape
         self._ids = {token: number for number, token in enumerate(tokens)}
         self.characters = nn.Embedding(len(tokens), shape.hidden_size)
         self.encoder = Encoder(shape, dropout)
+        if with_head:
+            self.transform = Transform(shape.hidden_size)
+            self.character_bias = nn.Parameter(torch.zeros(len(tokens)))
         self.store: Store | None = None
         """Where a frozen BERT keeps its states."""
 
@@ -42,9 +56,19 @@ class Bert(nn.Module):
                 known[text] = self.store.keep(text, states.half().cpu().numpy())
         return [torch.from_numpy(known[text]) for text in texts]
 
+    def ids_of(self, tokens: Iterable[str]) -> Tensor:
+        unknown = self._ids["[UNK]"]
+        return torch.tensor([self._ids.get(token, unknown) for token in tokens], device=self.characters.weight.device)
+
+    def readings(self, states: Tensor, ids: Tensor) -> Tensor:
+        """For each of `states`, the log-probability that BERT's own head gives to each of `ids`."""
+        transformed = self.transform(states.flatten(0, 1))
+        logits = functional.linear(transformed, self.characters(ids), self.character_bias[ids])
+        return logits.log_softmax(dim=1).clamp(min=_LEAST_READING).unflatten(0, states.shape[:2])
+
     def _states(self, texts: Sequence[str]) -> list[Tensor]:
-        unknown, device = self._ids["[UNK]"], self.characters.weight.device
-        ids = [self._ids.get(token, unknown) for text in texts for token in ("[CLS]", *map(fold, text), "[SEP]")]
+        ids = self.ids_of(token for text in texts for token in ("[CLS]", *map(fold, text), "[SEP]"))
+        device = ids.device
         lengths = [len(text) + 2 for text in texts]
         present = torch.arange(max(lengths), device=device) < torch.tensor(lengths, device=device)[:, None]
-        return list(self.encoder(self.characters(torch.tensor(ids, device=device)), present)[-1].split(lengths))
+        return list(self.encoder(self.characters(ids), present)[-1].split(lengths))

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from jiaodui.runtime.vocabulary import fold
 from jiaodui.training.recipe import Seq2SeqNetwork
 from jiaodui.training.seq2seq.bert import Bert
 from jiaodui.training.seq2seq.data import PAD, Alphabet
@@ -20,6 +21,7 @@ class Decoding(NamedTuple):
 
     source: Tensor
     copy_keys: Tensor | None
+    readings: Tensor | None
     caches: list[Cache]
     position: int = 0
 
@@ -35,6 +37,8 @@ def _sinusoids(start: int, count: int, width: int, device: torch.device) -> Tens
 
 
 class Seq2Seq(nn.Module):
+    _bert_ids: Tensor
+
     def __init__(self, settings: Seq2SeqNetwork, alphabet: Alphabet, bert: Bert | None) -> None:
         super().__init__()
         self.settings, self.alphabet, self.bert, width = settings, alphabet, bert, settings.width
@@ -51,6 +55,10 @@ class Seq2Seq(nn.Module):
         if settings.copy_attention:
             self.copy_query, self.copy_key = nn.Linear(width, width), nn.Linear(2 * width, width)
             self.copy_gate = nn.Linear(width, 1)
+        if bert and settings.bert_head:
+            self.reading_gate = nn.Linear(width, 1)
+            ids = bert.ids_of(symbol and fold(symbol) for symbol in alphabet.symbols)
+            self.register_buffer("_bert_ids", ids, persistent=False)
 
     def padded(self, texts: Sequence[str]) -> Tensor:
         rows = [torch.tensor(self.alphabet.encode(text)) for text in texts]
@@ -64,10 +72,12 @@ class Seq2Seq(nn.Module):
 
     def begin(self, texts: Sequence[str], known_states: list[Tensor] | None = None) -> Decoding:
         """`known_states` spares a shared BERT its pass."""
-        source, bert_states = self.padded(texts), None
+        source, bert_states, readings = self.padded(texts), None, None
         present, embedded = source != PAD, self._embed(source)
         if self.bert:
             bert_states = pad_sequence(known_states or self.bert(texts), batch_first=True).to(embedded)
+            if self.settings.bert_head:
+                readings = self.bert.readings(bert_states, self._bert_ids)
         states = embedded
         if self.settings.architecture == "bert-encoder":
             # BERT's last layer has all but forgotten where each token stands, and copying needs to know.
@@ -80,7 +90,7 @@ class Seq2Seq(nn.Module):
             # With its predecessor in its key, "the character after the one just written" is one lookup.
             keys = self.copy_key(torch.cat([states, states.roll(1, dims=1)], dim=2))
         layers = (layer for layer in self.decoder if isinstance(layer, DecoderLayer))
-        return Decoding(source, keys, [layer.begin(states, present, bert_states) for layer in layers])
+        return Decoding(source, keys, readings, [layer.begin(states, present, bert_states) for layer in layers])
 
     def advance(self, decoding: Decoding, ids: Tensor, wanted: Tensor | None = None) -> tuple[Tensor, Decoding]:
         """The log-probabilities of what follows each of `ids`, [rows, tokens]: of every symbol, or just `wanted`."""
@@ -89,15 +99,17 @@ class Seq2Seq(nn.Module):
             states, cache = layer(states, cache)
             caches.append(cache)
         states = self.last_norms[1](states)
-        predicted = functional.linear(states, self.embedding.weight).float().log_softmax(dim=2)
+        logits, pointer = functional.linear(states, self.embedding.weight), self._pointer(decoding, states)
+        if pointer is not None and decoding.readings is not None:
+            heeded = (self.reading_gate(states).sigmoid() * pointer).reshape(len(decoding.source), -1, pointer.shape[2])
+            logits = logits + (heeded @ decoding.readings).view_as(logits)
+        predicted = logits.float().log_softmax(dim=2)
         if wanted is not None:
             predicted = predicted.gather(2, wanted[..., None])
-        if decoding.copy_keys is not None:
-            each = len(states) // len(decoding.source)
-            source, keys = (part.repeat_interleave(each, dim=0) for part in (decoding.source, decoding.copy_keys))
-            scores = self.copy_query(states) @ keys.mT / math.sqrt(self.settings.width)
+        if pointer is not None:
+            source = decoding.source.repeat_interleave(len(states) // len(decoding.source), dim=0)
             gate = self.copy_gate(states).float().sigmoid()
-            copied = gate * scores.float().masked_fill(source[:, None] == PAD, -math.inf).softmax(dim=2)
+            copied = gate * pointer
             mixed = predicted.exp() * (1 - gate)
             if wanted is None:
                 mixed = mixed.scatter_add(2, source[:, None].expand_as(copied), copied)
@@ -105,6 +117,15 @@ class Seq2Seq(nn.Module):
                 mixed = mixed + (copied * (source[:, None] == wanted[..., None])).sum(dim=2, keepdim=True)
             predicted = (mixed + 1e-12).log()
         return predicted, decoding._replace(caches=caches, position=decoding.position + ids.shape[1])
+
+    def _pointer(self, decoding: Decoding, states: Tensor) -> Tensor | None:
+        """Copy attention: for each of `states`, a probability for each place in the source."""
+        if decoding.copy_keys is None:
+            return None
+        queries = self.copy_query(states).reshape(len(decoding.source), -1, self.settings.width)
+        scores: Tensor = (queries @ decoding.copy_keys.mT).float() / math.sqrt(self.settings.width)
+        pointer = scores.masked_fill(decoding.source[:, None] == PAD, -math.inf).softmax(dim=2)
+        return pointer.reshape(*states.shape[:2], -1)
 
     def forward(self, texts: Sequence[str], target: Tensor, wanted: Tensor | None = None) -> Tensor:
         return self.advance(self.begin(texts), target, wanted)[0]

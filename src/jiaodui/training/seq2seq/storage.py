@@ -33,14 +33,15 @@ class Seq2SeqManifest(Record):
 
 
 def make_bert(tokens: Sequence[str], shape: EncoderShape, settings: Seq2SeqNetwork) -> Bert:
-    bert = Bert(tokens, shape, 0 if settings.bert_is_frozen else settings.dropout)
+    bert = Bert(tokens, shape, 0 if settings.bert_is_frozen else settings.dropout, with_head=settings.bert_head)
     if settings.bert_is_frozen or settings.lora_rank:
         bert.freeze(settings.lora_rank)
     return bert
 
 
 def save_model(model: Seq2Seq, base: BaseWeights | None, beam: int, longest: int, folder: Path) -> None:
-    weights = {name: tensor.detach().cpu() for name, tensor in model.named_parameters() if tensor.requires_grad}
+    """Without a `base` to find them in, the frozen weights are stored too."""
+    weights = {name: each.detach().cpu() for name, each in model.named_parameters() if each.requires_grad or not base}
     (folder / layout.WEIGHTS).write_bytes(save(weights))
     tokens = {"characters": model.alphabet.characters, "bert": model.bert.tokens if model.bert else []}
     (folder / layout.TOKENS).write_text(json.dumps(tokens), encoding="utf-8")
@@ -63,10 +64,11 @@ def stored_model(folder: Path) -> tuple[Seq2SeqManifest, dict[str, list[str]], d
 
 def load_models(folders: Sequence[Path]) -> list[tuple[Seq2Seq, Seq2SeqManifest]]:
     """Models on the same frozen BERT share it."""
-    loaded, frozen = [], dict[BaseWeights | None, Bert]()
+    loaded, frozen = [], dict[tuple[BaseWeights | None, bool], Bert]()
     for folder in folders:
         manifest, tokens, weights = stored_model(folder)
-        bert = frozen.get(manifest.base) if manifest.network.bert_is_frozen else None
+        key, shareable = (manifest.base, manifest.network.bert_head), manifest.base and manifest.network.bert_is_frozen
+        bert = frozen.get(key) if shareable else None
         if manifest.shape and bert is None:
             bert = make_bert(tokens["bert"], manifest.shape, manifest.network)
             if wanted := manifest.base:
@@ -74,8 +76,8 @@ def load_models(folders: Sequence[Path]) -> list[tuple[Seq2Seq, Seq2SeqManifest]
                 if base.record.sha256 != wanted.sha256:
                     raise JiaoduiError(f"{folder} needs a {wanted.name} whose SHA-256 is {wanted.sha256}")
                 bert.start_from(base.weights(manifest.shape.num_hidden_layers))
-            if manifest.network.bert_is_frozen:
-                frozen[manifest.base] = bert
+            if shareable:
+                frozen[key] = bert
         model = Seq2Seq(manifest.network, Alphabet("".join(tokens["characters"])), bert if manifest.shape else None)
         model.load_state_dict(weights, strict=False)
         loaded.append((model.eval(), manifest))

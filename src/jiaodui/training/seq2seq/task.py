@@ -11,12 +11,14 @@ from torch import Tensor, nn
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.reports.progress import say
+from jiaodui.runtime.folder import WEIGHTS, BaseWeights, ModelFolder, sha256_of
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.base_model import BaseModel
 from jiaodui.training.grammar.slips import Slipper
 from jiaodui.training.int8 import multiply_in_int8
 from jiaodui.training.loop import WORK, Evaluation
 from jiaodui.training.recipe import Seq2SeqRecipe
+from jiaodui.training.seq2seq.bert import Bert, tuned_weights
 from jiaodui.training.seq2seq.data import PAD, Alphabet, batched_by_length, filtered, read_corrections, split_off
 from jiaodui.training.seq2seq.network import Seq2Seq
 from jiaodui.training.seq2seq.storage import make_bert, save_model, stored_model
@@ -43,21 +45,34 @@ class Seq2SeqTask:
         if recipe.warm_start:
             _, tokens, warm = stored_model(recipe.warm_start)
             alphabet = Alphabet("".join(tokens["characters"]))
-        bert = self._base = None
-        if settings.architecture != "transformer":
-            base = BaseModel(recipe.base, recipe.base_revision)
-            if recipe.filters.longest + 2 > base.shape.max_position_embeddings:
-                raise JiaoduiError(f"filters.longest is past the {base.shape.max_position_embeddings} tokens of BERT")
-            bert, self._base = make_bert(base.tokens, base.shape, settings), base.record
-            bert.start_from(base.weights(base.shape.num_hidden_layers))
-            if settings.bert_is_frozen and recipe.cache:
-                name = f"states-{base.record.sha256[:16]}{'-int8' * recipe.int8}.sqlite"
-                bert.store = Store((output / WORK if recipe.cache is True else recipe.cache) / name)
+        self._base: BaseWeights | None = None
+        bert = None if settings.architecture == "transformer" else self._start_bert(warm, output)
         self.model = Seq2Seq(settings, alphabet, bert)
         own = self.model.state_dict()
         if misfits := [name for name, tensor in warm.items() if name not in own or own[name].shape != tensor.shape]:
             raise JiaoduiError(f"warm_start: {misfits[0]} of {recipe.warm_start} does not fit this [network]")
         self.model.load_state_dict(warm, strict=False)
+
+    def _start_bert(self, warm: dict[str, Tensor], output: Path) -> Bert:
+        recipe, settings = self._recipe, self._recipe.network
+        if origin := recipe.tuned_folder:
+            folder = ModelFolder(origin)
+            bert = make_bert(folder.vocabulary.tokens, folder.manifest.shape, settings)
+            bert.start_from(tuned_weights(folder))
+        else:
+            base = BaseModel(recipe.base, recipe.base_revision)
+            bert, self._base = make_bert(base.tokens, base.shape, settings), base.record
+            bert.start_from(base.weights(base.shape.num_hidden_layers))
+        if recipe.filters.longest + 2 > bert.shape.max_position_embeddings:
+            raise JiaoduiError(f"filters.longest is past the {bert.shape.max_position_embeddings} tokens of BERT")
+        if "bert.characters.weight" in warm:
+            # The warm start brings a whole BERT of its own.
+            origin, self._base = recipe.warm_start, None
+        if settings.bert_is_frozen and recipe.cache:
+            digest = sha256_of(origin / WEIGHTS) if origin else base.record.sha256
+            name = f"states-{digest[:16]}{'-int8' * recipe.int8}.sqlite"
+            bert.store = Store((output / WORK if recipe.cache is True else recipe.cache) / name)
+        return bert
 
     def _make_synthetic(self, data: Path) -> list[Pair]:
         recipe = self._recipe
