@@ -64,7 +64,7 @@ class Bert(nn.Module):
         """For each of `states`, the log-probability that BERT's own head gives to each of `ids`."""
         transformed = self.transform(states.flatten(0, 1))
         logits = functional.linear(transformed, self.characters(ids), self.character_bias[ids])
-        return logits.log_softmax(dim=1).clamp(min=_LEAST_READING).unflatten(0, states.shape[:2])
+        return logits.log_softmax(dim=1).clamp(min=_LEAST_READING).view(*states.shape[:2], -1)
 
     def _states(self, texts: Sequence[str]) -> list[Tensor]:
         ids = self.ids_of(token for text in texts for token in ("[CLS]", *map(fold, text), "[SEP]"))
