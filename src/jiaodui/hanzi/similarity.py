@@ -39,12 +39,14 @@ _INITIAL = re.compile("[zcs]h|[^aeiouv]?")
 _SLURS = {"zh": "z", "ch": "c", "sh": "s", "n": "l", "r": "l", "f": "h"}
 
 
+@cache
 def split_syllable(syllable: str) -> tuple[str, str]:
     """A toneless syllable's initial and final."""
     final = _INITIAL.sub("", syllable, count=1)
     return syllable.removesuffix(final), final
 
 
+@cache
 @cache
 def slur(syllable: str) -> str:
     """The syllable without the contrasts that accents and input methods blur (zh/z, n/l, ng/n)."""
@@ -77,11 +79,12 @@ class Similarity:
         self._syllables = sorted({syllable for glyph in glyphs for syllable in glyph.syllables})
         number = {syllable: index for index, syllable in enumerate(self._syllables)}
         widest = max(len(glyph.syllables) for glyph in glyphs)
+        # Copied so that each row is contiguous, which makes a reduction over the rows several times as fast.
         self._syllable_ids = np.array(
             [[number[syllable] for syllable in (glyph.syllables * widest)[:widest]] for glyph in glyphs]
-        ).T
+        ).T.copy()
         self._strokes = [glyph.strokes for glyph in glyphs]
-        self._corners = np.array([list(glyph.corners.ljust(5, "-").encode()) for glyph in glyphs]).T
+        self._corners = np.array([list(glyph.corners.ljust(5, "-").encode()) for glyph in glyphs]).T.copy()
         self.compare = lru_cache(maxsize=3072)(self._compare)
         self._against_syllables = lru_cache(maxsize=None)(self._grade_syllables)
 
@@ -108,7 +111,7 @@ class Similarity:
         return np.array([grade(other) for other in self._syllables], dtype=np.uint8)
 
     def _sound(self, glyph: Glyph) -> NDArray[np.uint8]:
-        grades = np.stack([self._against_syllables(s)[self._syllable_ids] for s in glyph.syllables])
+        grades = np.stack([self._against_syllables(s).take(self._syllable_ids) for s in glyph.syllables])
         sound: NDArray[np.uint8] = grades[0, 0].copy()
         nearest = grades.min(axis=(0, 1))
         sound[(nearest == Sound.SLURRED) & (sound > Sound.ONE_LETTER)] = Sound.NEAR_OTHER_READING
