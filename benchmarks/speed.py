@@ -20,7 +20,8 @@ from statistics import median
 ONE_SENTENCE = "祝你身体建康！"
 OURS = {
     "spelling": {"checks": ["spelling"]},
-    "spelling and grammar": {},
+    "spelling and grammar": {"checks": ["spelling", "grammar"]},
+    "those and the rules": {},
     "fast, spelling": {"checks": ["spelling"], "fast": True},
 }
 
