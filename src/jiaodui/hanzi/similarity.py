@@ -47,7 +47,6 @@ def split_syllable(syllable: str) -> tuple[str, str]:
 
 
 @cache
-@cache
 def slur(syllable: str) -> str:
     """The syllable without the contrasts that accents and input methods blur (zh/z, n/l, ng/n)."""
     initial, final = split_syllable(syllable)
