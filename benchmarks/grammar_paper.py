@@ -1,8 +1,8 @@
 """Table 1 of Wang et al. (2020): trains each model with several seeds, and scores it and the ensembles.
 
-python benchmarks/grammar_paper.py DATA [--runs 4] [--recipes recipes/bert-gec/small] [--output runs/grammar-paper]
+python benchmarks/grammar_paper.py DATA [NAME...] [--runs 4] [--recipes recipes/bert-gec/gpu] [--output FOLDER]
 
-Run it again to resume.
+A name is that of a recipe, without .toml. Run it again to resume.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from jiaodui.training.store import Store
 
 PUBLISHED = {
     "transformer": "21.85",
-    "transformer-plain": "21.85",
+    "bert-encoder-plain": "29.76",
     "bert-encoder": "29.76",
     "bert-encoder-tuned": "29.76",
     "bert-fused": "29.94",
@@ -48,11 +48,11 @@ def minutes_to_train(recipe, data):
 
 
 def score(gold, folders, output):
-    checker = Seq2SeqChecker(folders, ("spelling", "grammar"), "cpu")
+    checker = Seq2SeqChecker(folders, ("spelling", "grammar"), "auto")
     for model in checker.models:
         if model.settings.bert_is_frozen:
             model.bert.store = Store(output / "test-states.sqlite")
-    with torch.autocast("cpu", enabled=cpu_has_bf16()):
+    with torch.autocast("cpu", enabled=cpu_has_bf16() and not torch.cuda.is_available()):
         return total_of(gold.score(checker.rewrite(gold.sentences)))
 
 
@@ -65,8 +65,9 @@ def print_row(name, label, scores, minutes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("names", nargs="*", metavar="NAME")
     parser.add_argument("--runs", type=int, default=4)
-    parser.add_argument("--recipes", type=Path, default=Path(__file__).parent.parent / "recipes/bert-gec/small")
+    parser.add_argument("--recipes", type=Path, default=Path(__file__).parent.parent / "recipes/bert-gec/gpu")
     parser.add_argument("--output", type=Path, default=Path("runs/grammar-paper"))
     given = parser.parse_args()
     gold = GrammarSet(given.data / "grammar/official/nlpcc18.gold.01.m2", "m2")
@@ -74,8 +75,8 @@ def main():
     given.output /= given.recipes.name
     given.output.mkdir(parents=True, exist_ok=True)
     print("| model | P | R | F0.5 | minutes of training | published F0.5 |")
-    for path in sorted(given.recipes.glob("*.toml"), key=lambda path: path.stem):
-        name, recipe = path.stem, read_recipe(path)
+    for name in given.names or sorted(path.stem for path in given.recipes.glob("*.toml")):
+        recipe = read_recipe(given.recipes / f"{name}.toml")
         if recipe.warm_start:
             recipe = recipe.model_copy(update={"warm_start": given.output / f"{recipe.warm_start.name}-1"})
         in_ensemble = f"{name} ensemble" in PUBLISHED

@@ -1,21 +1,24 @@
-"""PLOME's tables 2 to 6 and figure 6, with the paper's recipes cut to one budget a run.
+"""PLOME's tables 2 to 6 and figure 6, with the paper's recipes set to one budget.
 
-python benchmarks/plome_paper.py DATA [--steps 50] [--runs 1] [--output runs/plome-paper] [--base NAME]
+python benchmarks/plome_paper.py DATA [--steps 800] [--batch 128] [--runs 3] [--jobs 1] [--output runs/plome-paper]
 
-A step is about 1,200 characters at every stage. Run it again to resume.
+The defaults suit a GPU. Each model is pre-trained once, and those of table 3 are fine-tuned with several seeds.
+Run it again to resume.
 """
 
 import argparse
 import json
 import shutil
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from jiaodui import Proofreader
-from jiaodui.runtime.folder import MANIFEST, ModelFolder
+from jiaodui.runtime.folder import ModelFolder
 from jiaodui.scoring.gold import read_gold
 from jiaodui.scoring.spelling import changes_between, score_spelling
 from jiaodui.training.recipe import read_recipe
@@ -42,95 +45,171 @@ TABLES = {
         [("cbert-random", 15, 71.9), ("cbert", 15, 74.4), ("plome-random", 15, 75.9), ("plome", 15, 77.2)],
     ),
 }  # fmt: skip
-CURVES = ("bert", "cbert", "plome")
-# Each model's recipe, and what it starts from.
+COMPARED = ("bert", "cbert", "plome")
+# Each model's recipe, and the model that it starts from.
 MODELS = {
-    "cbert-pretrained": ("cbert-pretrain", "bert"),
-    "plome-pretrained": ("pretrain", "bert"),
-    "cbert-random-pretrained": ("cbert-pretrain", "random"),
-    "plome-random-pretrained": ("pretrain", "random"),
-    "bert": ("bert-finetune", "bert"),
-    "cbert": ("cbert-finetune", "cbert-pretrained"),
+    "plome-pretrained": ("pretrain", None),
+    "cbert-pretrained": ("cbert-pretrain", None),
+    "bert": ("bert-finetune", None),
     "plome": ("finetune", "plome-pretrained"),
-    "cbert-random": ("cbert-finetune", "cbert-random-pretrained"),
-    "plome-random": ("finetune", "plome-random-pretrained"),
+    "cbert": ("cbert-finetune", "cbert-pretrained"),
+    "plome-character": (None, "plome"),
     "bert-sighan13": ("sighan13", "bert"),
     "plome-sighan13": ("sighan13", "plome"),
+    "plome-random-pretrained": ("pretrain", None),
+    "cbert-random-pretrained": ("cbert-pretrain", None),
+    "plome-random": ("finetune", "plome-random-pretrained"),
+    "cbert-random": ("cbert-finetune", "cbert-random-pretrained"),
 }
+# The paper's rate is for batches of 32.
+RATE = 1e-4
+RESAMPLES = 2000
 
 
-def train_all(given, run, folder):
-    for name, (recipe_name, start) in MODELS.items():
-        if (folder / name / MANIFEST).exists():
-            continue
-        recipe = read_recipe(RECIPES / f"{recipe_name}.toml")
-        from_folder = start in MODELS and start != name and recipe.stage == "finetune"
-        evaluations = 5 if name in CURVES else 1
-        schedule = {"steps": given.steps, "evaluate_every": max(1, given.steps // evaluations), "cpu_bf16": True}
-        changes = {"seed": run, "output": folder / name, "start": str(folder / start) if from_folder else start}
-        if recipe.stage == "pretrain":
-            schedule |= {"batch_size": 2, "accumulate": 1}
-            changes["dev"] = [source.model_copy(update={"part": (0, 0.0003)}) for source in recipe.dev]
-        elif recipe_name != "sighan13":
-            changes["dev"] = [source.model_copy(update={"part": (0, 0.08)}) for source in recipe.dev]
-        else:
-            # Its sentences are twice as long.
-            schedule["batch_size"] = 16
-            changes["network"] = ModelFolder(folder / start).manifest.network
-        changes |= {"base": given.base, "schedule": recipe.schedule.model_copy(update=schedule)}
-        run_recipe(recipe.model_copy(update=changes), given.data)
-        (folder / name / "work/checkpoint.pt").unlink()
-    by_character = folder / "plome-character"
-    shutil.copytree(folder / "plome", by_character, ignore=shutil.ignore_patterns("work"), dirs_exist_ok=True)
-    manifest = ModelFolder(by_character).manifest
+def runs_of(name, given):
+    return range(given.runs if name.removesuffix("-character") in COMPARED else 1)
+
+
+def start_of(name, run, given):
+    start = MODELS[name][1]
+    return start and (start, min(run, runs_of(start, given)[-1]))
+
+
+def folder_of(name, run, given):
+    return given.output / f"{name}-{run + 1}"
+
+
+def gold_of(year, given):
+    return read_gold(given.data / f"spelling/sighan{year}.test.tsv")
+
+
+def train(name, run, given):
+    recipe, start = read_recipe(RECIPES / f"{MODELS[name][0]}.toml"), start_of(name, run, given)
+    changes = {"seed": run, "output": folder_of(name, run, given), "base": given.base}
+    changes["start"] = str(folder_of(*start, given)) if start else "random" if "random" in name else "bert"
+    schedule = {"checkpoint_every": given.steps, "evaluate_every": given.steps, "cpu_bf16": True}
+    if name.endswith("sighan13"):
+        changes["network"] = ModelFolder(Path(changes["start"])).manifest.network
+    else:
+        schedule |= {"steps": given.steps, "batch_size": given.batch, "accumulate": 1, "learning_rate": RATE}
+    if recipe.stage == "pretrain":
+        changes["max_length"] = 126
+    elif name in COMPARED:
+        schedule["evaluate_every"] = max(1, given.steps // 8)
+    if name == "plome-pretrained":
+        changes |= {"head_first": 4, "grus_first": given.steps // 4}
+    run_recipe(
+        recipe.model_copy(update=changes | {"schedule": recipe.schedule.model_copy(update=schedule)}), given.data
+    )
+    (changes["output"] / "work/checkpoint.pt").unlink()
+
+
+def copy_predicting_characters(start, folder):
+    shutil.copytree(start, folder, dirs_exist_ok=True)
+    manifest = ModelFolder(folder).manifest
     network = manifest.network.model_copy(update={"prediction": "character"})
-    manifest.model_copy(update={"network": network}).write(by_character)
+    manifest.model_copy(update={"network": network}).write(folder)
 
 
-def f1_scores(model, data, year):
-    path = model.with_name(f"{model.name}-{year}.json")
-    if not path.exists():
-        gold = read_gold(data / f"spelling/sighan{year}.test.tsv")
-        reports = Proofreader(model=model, sensitivity="high").check_many(gold.sentences())
-        scores = score_spelling([*gold.changes.values()], [changes_between(r.text, r.corrected) for r in reports])
-        path.write_text(json.dumps({name: score.f1 for name, score in scores.metrics.items()}))
-    return json.loads(path.read_text())
+def make_results(name, run, given):
+    folder = folder_of(name, run, given)
+    if MODELS[name][0]:
+        train(name, run, given)
+    else:
+        copy_predicting_characters(folder_of(*start_of(name, run, given), given), folder)
+    results = {"log": [*map(json.loads, (folder / "work/log.jsonl").read_text().splitlines())]}
+    for year in {year for _, rows in TABLES.values() for model, year, _ in rows if model == name}:
+        proofreader = Proofreader(model=folder, checks=["spelling"], sensitivity="high", device="cpu")
+        results[year] = [report.corrected for report in proofreader.check_many(gold_of(year, given).sentences())]
+    folder.with_suffix(".json").write_text(json.dumps(results))
 
 
-def draw_convergence(folders, path):
+def make_all_results(given):
+    with ProcessPoolExecutor(given.jobs, max_tasks_per_child=1) as processes, ThreadPoolExecutor(given.jobs) as threads:
+        jobs = {}
+
+        def make(name, run):
+            if start := start_of(name, run, given):
+                jobs[start].result()
+            if not folder_of(name, run, given).with_suffix(".json").exists():
+                processes.submit(make_results, name, run, given).result()
+
+        for name in MODELS:
+            for run in runs_of(name, given):
+                jobs[name, run] = threads.submit(make, name, run)
+        for job in jobs.values():
+            job.result()
+
+
+def results_of(name, given):
+    return [json.loads(folder_of(name, run, given).with_suffix(".json").read_text()) for run in runs_of(name, given)]
+
+
+def changes_of(name, year, given):
+    """The right ones, and those of each run."""
+    gold = gold_of(year, given)
+    made = [[*map(changes_between, gold.sentences(), results[str(year)])] for results in results_of(name, given)]
+    return [*gold.changes.values()], made
+
+
+def print_tables(given):
+    for title, (metrics, rows) in TABLES.items():
+        print(f"\n{title}: F1\n\n| model | SIGHAN | runs | {' | '.join(metrics)} | published |")
+        print("| --- | --- |" + " --: |" * (len(metrics) + 2))
+        for name, year, published in rows:
+            gold, runs = changes_of(name, year, given)
+            scores = [score_spelling(gold, made).metrics for made in runs]
+            cells = " | ".join(f"{100 * mean(score[metric].f1 for score in scores):.1f}" for metric in metrics)
+            print(f"| {name} | 20{year} | {len(runs)} | {cells} | {published} |")
+
+
+def resampled_f1(name, given):
+    """[resamples, runs]: strict sentence correction on SIGHAN 2015. Every model gets the same resamples."""
+    gold, runs = changes_of(name, 15, given)
+    drawn = np.random.default_rng(0).multinomial(len(gold), np.full(len(gold), 1 / len(gold)), RESAMPLES)
+    right = np.array([[bool(own) and own == wanted for own, wanted in zip(made, gold, strict=True)] for made in runs])
+    changed, faulty = np.array([[*map(bool, made)] for made in runs]), np.array([*map(bool, gold)])
+    return 200 * (drawn @ right.T) / (drawn @ changed.T + (drawn @ faulty)[:, None])
+
+
+def print_intervals(given):
+    f1 = {name: resampled_f1(name, given) for name in (*COMPARED, "plome-character")}
+    pairs = ("cbert", "bert"), ("plome", "cbert"), ("plome", "plome-character")
+    print("\n| strict sentence correction | 95% interval of the mean | each run |\n| --- | --: | --: |")
+    for name, values in (f1 | {f"{one} - {other}": f1[one] - f1[other] for one, other in pairs}).items():
+        low, high = np.quantile(values.mean(axis=1), [0.025, 0.975])
+        print(f"| {name} | {low:.1f} to {high:.1f} | {', '.join(f'{each:.1f}' for each in values.mean(axis=0))} |")
+
+
+def draw_convergence(given):
     figure = Figure(figsize=(6, 4), layout="constrained")
     axes = figure.subplots()
-    for name in CURVES:
+    for name in COMPARED:
         by_step = defaultdict(list)
-        for folder in folders:
-            for entry in map(json.loads, (folder / name / "work/log.jsonl").read_text().splitlines()):
-                if "dev_character_detection_f1" in entry:
-                    by_step[entry["step"]].append(100 * entry["dev_character_detection_f1"])
+        for entry in (entry for results in results_of(name, given) for entry in results["log"]):
+            if "dev_character_detection_f1" in entry:
+                by_step[entry["step"]].append(100 * entry["dev_character_detection_f1"])
         axes.plot([*by_step], [*map(mean, by_step.values())], marker="o", label=name)
     axes.set(xlabel="fine-tuning step", ylabel="character detection F1, development set")
     axes.legend()
-    figure.savefig(path, dpi=120)
+    figure.savefig(given.output / "convergence.png", dpi=120)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--steps", type=int, default=50)
-    parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--steps", type=int, default=800)
+    parser.add_argument("--batch", type=int, default=128)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--jobs", type=int, default=1, help="models to train at once")
     parser.add_argument("--output", type=Path, default=Path("runs/plome-paper"))
     parser.add_argument("--base", default="google-bert/bert-base-chinese")
     given = parser.parse_args()
-    folders = [given.output / f"{given.steps}-steps-run-{run + 1}" for run in range(given.runs)]
-    for run, folder in enumerate(folders):
-        train_all(given, run, folder)
-    for title, (metrics, rows) in TABLES.items():
-        print(f"\n{title}: F1, the mean of {given.runs}\n\n| model | SIGHAN | {' | '.join(metrics)} | published |")
-        print("| --- | --- |" + " --: |" * (len(metrics) + 1))
-        for name, year, published in rows:
-            scores = [f1_scores(folder / name, given.data, year) for folder in folders]
-            cells = " | ".join(f"{100 * mean(score[metric] for score in scores):.1f}" for metric in metrics)
-            print(f"| {name} | 20{year} | {cells} | {published} |", flush=True)
-    draw_convergence(folders, given.output / "convergence.png")
+    given.output /= f"{given.steps}-steps-of-{given.batch}"
+    make_all_results(given)
+    print_tables(given)
+    print_intervals(given)
+    draw_convergence(given)
 
 
 if __name__ == "__main__":

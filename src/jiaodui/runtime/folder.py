@@ -15,7 +15,7 @@ from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.messages import tr
 from jiaodui.runtime.vocabulary import Vocabulary
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 SHIPPED = Path(__file__).parent.parent / "models" / "default"
 
 MANIFEST = "model.json"

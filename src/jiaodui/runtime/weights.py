@@ -14,6 +14,9 @@ Weights = dict[str, NDArray[np.float32]]
 PEAKS = "peaks"
 """Ends the name of the largest size that each input of a linear layer was seen to have."""
 
+STEPS = "steps"
+"""Ends the name of what each level is worth, in each row or column of a matrix that is stored in eight bits."""
+
 _LAYER_PARTS = {
     "attention_out": "attention.output.dense",
     "attention_norm": "attention.output.LayerNorm",
@@ -53,6 +56,8 @@ def stored_weights(folder: ModelFolder) -> Weights:
     """The base model's weights, overlaid with those that the folder holds."""
     base, layers = folder.manifest.base, folder.manifest.shape.num_hidden_layers
     own = {name: array.astype(np.float32) for name, array in load_file(folder.path / WEIGHTS).items()}
+    for name in [name for name in own if name.endswith(STEPS)]:
+        own[name.removesuffix(f".{STEPS}")] *= own.pop(name)
     return (renamed_bert(load_file(verified_weights(base)), layers) if base else {}) | own
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -40,12 +41,19 @@ class Dense(nn.Linear):
         self.up = nn.Parameter(torch.zeros(self.out_features, rank))
 
     def forward(self, input: Tensor) -> Tensor:
-        if torch.is_autocast_enabled("cpu"):
+        if torch.is_autocast_enabled(input.device.type):
             input = input.bfloat16()
         output = self.frozen_product(input) if self.frozen_product and self.training else super().forward(input)
         if not self.scale:
             return output
         return torch.addmm(output, input @ self.down.T, self.up.T, alpha=self.scale)
+
+
+class Padding(NamedTuple):
+    present: Tensor
+    """[sentences, longest]."""
+    slots: Tensor
+    """Where each token stands in `present`, flattened. Finding them stalls a GPU, so the layers share them."""
 
 
 class Layer(nn.Module):
@@ -61,25 +69,24 @@ class Layer(nn.Module):
         self.output_norm = nn.LayerNorm(width, eps=NORM_EPSILON)
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, states: Tensor, present: Tensor | None) -> Tensor:
-        attended = self._attend(self.attention_in(states), present)
+    def forward(self, states: Tensor, padding: Padding | None) -> Tensor:
+        attended = self._attend(self.attention_in(states), padding)
         states = self.attention_norm(states + self.dropout(self.attention_out(attended)))
         change = self.contract(functional.gelu(self.expand(states)))
         output: Tensor = self.output_norm(states + self.dropout(change))
         return output
 
-    def _attend(self, projected: Tensor, present: Tensor | None) -> Tensor:
-        if present is None:
-            padded = projected[None]
+    def _attend(self, projected: Tensor, padding: Padding | None) -> Tensor:
+        if padding is None:
+            padded, mask = projected[None], None
         else:
-            slots = present.flatten().nonzero().squeeze(1)
-            padded = projected.new_zeros(present.numel(), projected.shape[1]).index_copy(0, slots, projected)
-            padded = padded.unflatten(0, present.shape)
+            present, slots = padding
+            padded = projected.new_zeros(present.numel(), projected.shape[1]).index_copy_(0, slots, projected)
+            padded, mask = padded.unflatten(0, present.shape), present[:, None, None, :]
         query, key, value = (part.unflatten(2, (self.heads, -1)).transpose(1, 2) for part in padded.chunk(3, dim=2))
-        mask = None if present is None else present[:, None, None, :]
         attended = attention(query, key, value, mask, self.dropout.p if self.training else 0.0)
         rows = attended.transpose(1, 2).flatten(2).flatten(0, 1)
-        return rows if present is None else rows.index_select(0, slots)
+        return rows if padding is None else rows.index_select(0, padding.slots)
 
 
 class Encoder(nn.Module):
@@ -97,8 +104,11 @@ class Encoder(nn.Module):
         `embedded` holds the sentences of a batch end to end, and `present`, [sentences, longest], marks
         where they would stand if padded. Without it, `embedded` is one sentence.
         """
-        places = torch.arange(embedded.shape[0], device=embedded.device) if present is None else present.nonzero()[:, 1]
+        places, padding = torch.arange(embedded.shape[0], device=embedded.device), None
+        if present is not None:
+            padding = Padding(present, present.flatten().nonzero().squeeze(1))
+            places = padding.slots % present.shape[1]
         states: list[Tensor] = [self.dropout(self.norm(embedded + self.positions(places)))]
         for layer in self.layers:
-            states.append(layer(states[-1], present))
+            states.append(layer(states[-1], padding))
         return states

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 from torch import Tensor, nn
 
 from jiaodui.errors import JiaoduiError
@@ -67,6 +67,12 @@ def cpu_has_bf16() -> bool:
     return any(map(capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 
+def training_device() -> torch.device:
+    # Launched as several processes without a GPU, accelerate joins them only if told to use the CPU.
+    device: torch.device = PartialState(cpu=not torch.cuda.is_available()).device
+    return device
+
+
 def cpu_precision(schedule: Schedule) -> torch.autocast:
     """Not left to accelerate, which allows a process only one precision."""
     return torch.autocast("cpu", enabled=schedule.cpu_bf16 and cpu_has_bf16() and not torch.cuda.is_available())
@@ -84,11 +90,12 @@ class Trainer:
         bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
         self._accelerator = Accelerator(
             mixed_precision="bf16" if bf16 else "no",
-            # Launched as several processes without a GPU, accelerate joins them only if told to use the CPU.
-            cpu=not torch.cuda.is_available(),
+            cpu=training_device().type == "cpu",
             # Drop-net leaves a different branch unused at each step.
             kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
         )
+        # cuDNN's attention plans anew for each shape, and no two of our batches have the same.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         self._model = self._accelerator.prepare(task.model)
         groups = task.parameter_groups(self._accelerator.device)
         self._optimizer = torch.optim.AdamW(groups, betas=schedule.betas, fused=True)
@@ -142,9 +149,8 @@ class Trainer:
         if not math.isfinite(total):
             raise JiaoduiError(f"the loss is {total} at step {step + 1}; lower the learning rate")
         trained = [p for p in self._model.parameters() if p.grad is not None]
-        for parameter in trained:
-            # Processes average their gradients; we want the mean over all their predictions.
-            parameter.grad *= accelerator.num_processes / max(predictions, 1)
+        # Processes average their gradients; we want the mean over all their predictions.
+        torch._foreach_mul_([p.grad for p in trained], accelerator.num_processes / max(predictions, 1))
         nn.utils.clip_grad_norm_(trained, schedule.clip_norm)
         self._optimizer.step()
         self._optimizer.zero_grad()

@@ -1,6 +1,8 @@
 """Builds the coming batches in worker processes, since one core makes examples more slowly than a GPU eats them."""
 
+import gc
 import multiprocessing
+import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import Any, Generic, TypeVar
@@ -11,8 +13,15 @@ _AHEAD_PER_WORKER = 2
 _inherited: list[Callable[[Sequence[int]], Any]] = []
 
 
-def _build(numbers: Sequence[int]) -> Any:
-    return _inherited[0](numbers)
+def _inherit(build: Callable[[Sequence[int]], Any]) -> None:
+    _inherited.append(build)
+    # Or each full collection would walk the corpus, and so copy it.
+    gc.freeze()
+
+
+def _build(numbers: Sequence[int]) -> bytes:
+    # The pool's own pickler would share each tensor's memory, and so wait on a busy worker to hand it over.
+    return pickle.dumps(_inherited[0](numbers))
 
 
 class Prefetcher(Generic[Batch]):
@@ -20,11 +29,11 @@ class Prefetcher(Generic[Batch]):
 
     def __init__(self, build: Callable[[Sequence[int]], Batch], stride: int, workers: int) -> None:
         self._build, self._stride, self._ahead = build, stride, _AHEAD_PER_WORKER * workers
-        self._coming: dict[tuple[int, ...], Future[Batch]] = {}
+        self._coming: dict[tuple[int, ...], Future[bytes]] = {}
         self._pool = None
         # Forked workers inherit the corpus and the typist, which would take as long to send as to make.
         if workers and "fork" in multiprocessing.get_all_start_methods():
-            self._pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _inherited.append, (build,))
+            self._pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _inherit, (build,))
 
     def batch(self, numbers: Sequence[int]) -> Batch:
         if not self._pool:
@@ -32,7 +41,8 @@ class Prefetcher(Generic[Batch]):
         for step in range(self._ahead + 1):
             if (coming := tuple(number + step * self._stride for number in numbers)) not in self._coming:
                 self._coming[coming] = self._pool.submit(_build, coming)
-        return self._coming.pop(tuple(numbers)).result()
+        batch: Batch = pickle.loads(self._coming.pop(tuple(numbers)).result())
+        return batch
 
     def close(self) -> None:
         if self._pool:

@@ -21,6 +21,7 @@ from jiaodui.runtime.folder import SHIPPED, Bars, Network, Record, Verification
 from jiaodui.text.files import read_text
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Writer = Literal["native", "learner"]
 
 
 class Source(Record):
@@ -38,6 +39,7 @@ class TrainingSource(Source):
     slips: NonNegativeFloat = 0
     teaches_slips: bool = False
     teaches_tagger: bool = True
+    writer: Writer = "native"
 
 
 class Schedule(Record):

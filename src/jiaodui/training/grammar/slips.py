@@ -1,5 +1,6 @@
 """Makes the slips of a native writer in clean text, and repeats those of learners."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -11,6 +12,7 @@ from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import Change, align
 from jiaodui.text.edit import splice
 from jiaodui.text.script import has_han
+from jiaodui.training.recipe import Writer
 
 Word = tuple[str, int, int]
 """Its text, start and end."""
@@ -18,11 +20,13 @@ Word = tuple[str, int, int]
 _WRONG_MARKS = {"，": "。、", "。": "，？", "？": "。", "、": "，。", "：": "，。"}
 _MARK = re.compile(f"[{''.join(_WRONG_MARKS)}]")
 _WORD_SENTENCES = 40_000
+_ONE_NEIGHBOUR = 0.3
+"""The weight of an addition that was seen beside only one of these two characters."""
 _LONGEST_EXAMPLE = 42
 
 
 class Slipper:
-    def __init__(self, clean: Sequence[str], real: Iterable[Pair]) -> None:
+    def __init__(self, clean: Sequence[str], real: Iterable[Pair], writer: Writer = "native") -> None:
         counts = Counter(word for line in clean[:_WORD_SENTENCES] for word in rjieba.cut(line, False) if has_han(word))
         self._little_words = [(word, count) for word, count in counts.most_common(150) if len(word) == 1]
         self._longer: dict[str, Counter[str]] = defaultdict(Counter)
@@ -36,19 +40,23 @@ class Slipper:
                 if new:
                     self._written_for[new][source[start:end]] += 1
                 elif start:
-                    self._added_between[source[start - 1] + source[end : end + 1]][source[start:end]] += 1
+                    for neighbours in _neighbours(source[start - 1], source[end : end + 1]):
+                        self._added_between[neighbours][source[start:end]] += 1
         self._counts = counts
-        self._ways: dict[Callable[[str, list[Word], Random], Change | None], float] = {
-            self._doubled: 0.09,
-            self._dropped_character: 0.22,
-            self._swapped_characters: 0.07,
-            self._swapped_words: 0.04,
-            self._stray_word: 0.07,
-            self._grown_word: 0.09,
-            self._punctuation: 0.12,
-            self._learners_word: 0.2,
-            self._learners_addition: 0.1,
+        self._characters = Counter("".join(clean[:_WORD_SENTENCES]))
+        # How often a native writer slips in each way, and how often a learner does.
+        habits: dict[Callable[[str, list[Word], Random], Change | None], tuple[float, float]] = {
+            self._doubled: (0.1, 0.01),
+            self._dropped_character: (0.3, 0.12),
+            self._swapped_characters: (0.07, 0.01),
+            self._swapped_words: (0.04, 0.06),
+            self._stray_word: (0.1, 0.05),
+            self._grown_word: (0.1, 0.05),
+            self._punctuation: (0.11, 0.1),
+            self._learners_word: (0.12, 0.42),
+            self._learners_addition: (0.06, 0.18),
         }
+        self._ways = {way: shares[writer == "learner"] for way, shares in habits.items()}
 
     def slip(self, text: str, mean: float, random: Random) -> Pair:
         """`text` with `mean` slips on average, beside `text` itself."""
@@ -79,9 +87,12 @@ class Slipper:
         return Change(place, place + 2, swapped) if len(swapped) == 2 and all(map(has_han, swapped)) else None
 
     def _swapped_words(self, text: str, words: list[Word], random: Random) -> Change | None:
+        """One word moves past up to three others."""
         place = random.randrange(len(words) - 1)
-        (first, start, middle), (second, begins, end) = words[place : place + 2]
-        return Change(start, end, second + first) if middle == begins else None
+        run = words[place : place + random.choice((2, 2, 3, 4))]
+        start, middle, end = run[0][1], random.choice((run[1], run[-1]))[1], run[-1][2]
+        unbroken = sum(len(word) for word, _, _ in run) == end - start
+        return Change(start, end, text[middle:end] + text[start:middle]) if unbroken else None
 
     def _stray_word(self, text: str, words: list[Word], random: Random) -> Change | None:
         if not self._little_words:
@@ -113,20 +124,21 @@ class Slipper:
         return Change(place, place + 1, random.choice(_WRONG_MARKS[text[place]]))
 
     def _learners_word(self, text: str, words: list[Word], random: Random) -> Change | None:
-        options = [
-            (Change(start, end, written), count / (self._counts[word] + 100) ** 0.8)
-            for word, start, end in words
-            for written, count in self._written_for.get(word, {}).items()
-        ]
-        return _draw(options, random)
+        seen = ((start, end, self._written_for.get(word), self._counts[word]) for word, start, end in words)
+        return _draw([(a, b, own, 1 / (count + 100) ** 0.8) for a, b, own, count in seen if own], random)
 
     def _learners_addition(self, text: str, words: list[Word], random: Random) -> Change | None:
-        options = [
-            (Change(end, end, added), float(count))
-            for _, _, end in words
-            for added, count in self._added_between.get(text[end - 1 : end + 1], {}).items()
-        ]
-        return _draw(options, random)
+        gaps = []
+        for _, _, end in words:
+            before, after = text[end - 1], text[end : end + 1]
+            shares = 1, *(_ONE_NEIGHBOUR / math.sqrt(1 + self._characters[char]) for char in (before, after))
+            seen = map(self._added_between.get, _neighbours(before, after))
+            gaps += [(end, end, added, share) for added, share in zip(seen, shares, strict=True) if added]
+        return _draw(gaps, random)
+
+
+def _neighbours(before: str, after: str) -> tuple[str, str, str]:
+    return f"{before}_{after}", f"{before}_?", f"?_{after}"
 
 
 def slip_examples(clean: Sequence[Pair], count: int, random: Random) -> list[Pair]:
@@ -136,5 +148,9 @@ def slip_examples(clean: Sequence[Pair], count: int, random: Random) -> list[Pai
     return [slipper.slip(text, 1.1, random) for text in random.sample(sentences, min(count, len(sentences)))]
 
 
-def _draw(options: list[tuple[Change, float]], random: Random) -> Change | None:
-    return random.choices([change for change, _ in options], [weight for _, weight in options])[0] if options else None
+def _draw(spans: Sequence[tuple[int, int, Counter[str], float]], random: Random) -> Change | None:
+    """Each span comes with what was seen written in its place, and the weight of one sighting."""
+    if not spans:
+        return None
+    start, end, written, _ = random.choices(spans, [written.total() * weight for _, _, written, weight in spans])[0]
+    return Change(start, end, random.choices([*written], [*written.values()])[0])

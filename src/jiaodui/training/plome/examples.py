@@ -17,7 +17,7 @@ from jiaodui.training.grammar.labels import Tags, label
 from jiaodui.training.grammar.slips import Slipper
 from jiaodui.training.plome.masking import ConfusionMasker, pack
 from jiaodui.training.plome.typist import Typist, well_read_typist
-from jiaodui.training.recipe import PlomeRecipe, TrainingSource
+from jiaodui.training.recipe import PlomeRecipe, TrainingSource, Writer
 from jiaodui.training.sources import HeldOut, read_source, read_sources
 
 _CLAUSE_END = re.compile("[，。！？；,!?;]")
@@ -40,6 +40,13 @@ class _Item(NamedTuple):
     anchor: int | None
     """An error that the window must hold."""
     source: TrainingSource
+
+
+class _Hand(NamedTuple):
+    """Errs as one kind of writer does."""
+
+    typist: Typist
+    slipper: Slipper
 
 
 def choose_window(text: str, anchor: int, width: int, random: Random) -> slice:
@@ -73,16 +80,10 @@ class Examples:
         self._items = [self._items_of(kept, source) for source, kept in pairs]
         self._takes = [items[0].source.take or len(items) for items in self._items]
         self._plan = lru_cache(maxsize=2)(self._plan_epoch)
-        if any(source.typos or source.slips for source in recipe.train):
-            clean = [pair.target for _, kept in pairs for pair in kept]
-            sample = Random(recipe.seed).sample(clean, min(len(clean), _TYPIST_SENTENCES))
-            real = [pair for source, kept in pairs if source.teaches_typos for pair in kept]
-            real = [pair for pair in real if pair.aligned]
-            if recipe.well_read_typist:
-                self._typist = well_read_typist(ModelFolder(Path(recipe.start)), sample, real)
-            else:
-                self._typist = Typist(vocabulary, sample, real)
-            self._slipper = Slipper(sample, (pair for source, kept in pairs if source.teaches_slips for pair in kept))
+        self._hands = {
+            writer: self._hand(writer, [(source, kept) for source, kept in pairs if source.writer == writer])
+            for writer in {source.writer for source in recipe.train if source.typos or source.slips}
+        }
         if recipe.stage == "pretrain":
             self._masker = _masker(recipe, vocabulary, data)
             self.dev = [self._masked(item.pair.target, Random(n)) for n, item in enumerate(self._items_of(dev))]
@@ -91,6 +92,17 @@ class Examples:
                 self._cut(*self._labelled(pair, source.grammar), slice(0, recipe.max_length), tagged=source.grammar)
                 for source, pair in dev_pairs
             ]
+
+    def _hand(self, writer: Writer, pairs: list[tuple[TrainingSource, list[Pair]]]) -> _Hand:
+        recipe, clean = self._recipe, [pair.target for _, kept in pairs for pair in kept]
+        sample = Random(recipe.seed).sample(clean, min(len(clean), _TYPIST_SENTENCES))
+        real = [pair for source, kept in pairs if source.teaches_typos for pair in kept if pair.aligned]
+        if recipe.well_read_typist:
+            typist = well_read_typist(ModelFolder(Path(recipe.start)), sample, real)
+        else:
+            typist = Typist(self._vocabulary, sample, real, writer=writer)
+        slipped = (pair for source, kept in pairs if source.teaches_slips for pair in kept)
+        return _Hand(typist, Slipper(sample, slipped, writer))
 
     def __len__(self) -> int:
         """Examples in one epoch."""
@@ -110,11 +122,11 @@ class Examples:
             window = choose_window(pair.target, anchor, min(recipe.window, recipe.max_length), random)
         example = self._cut(pair, tags, window, tagged=source.teaches_tagger)
         if source.slips and example.pair.source == example.pair.target and not any(tags):
-            slipped = self._labelled(self._slipper.slip(example.pair.target, source.slips, random), grammar=True)
-            example = self._cut(*slipped, slice(0, recipe.max_length), tagged=True)
+            slipped = self._hands[source.writer].slipper.slip(example.pair.target, source.slips, random)
+            example = self._cut(*self._labelled(slipped, grammar=True), slice(0, recipe.max_length), tagged=True)
         pair, is_tagged = example.pair, (example.tags or Tags({}, {})).near
         if source.typos:
-            pair = self._typist.mistype(pair, source.typos, random, avoid=is_tagged)
+            pair = self._hands[source.writer].typist.mistype(pair, source.typos, random, avoid=is_tagged)
         right = (i for i, (typed, meant) in enumerate(zip(*pair, strict=True)) if typed == meant and not is_tagged(i))
         return example._replace(pair=pair, masked=frozenset(i for i in right if random.random() < recipe.mask_correct))
 

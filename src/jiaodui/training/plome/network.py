@@ -36,12 +36,15 @@ class SequenceEmbedding(nn.Module):
                 parameter[2 * width :] = 0
 
     def forward(self, ids: Tensor) -> Tensor:
-        distinct, inverse = self.sequences[ids].unique(dim=0, return_inverse=True)
+        tokens, inverse = ids.unique(return_inverse=True)
+        distinct = self.sequences[tokens]
         lengths = (distinct > 0).sum(dim=1)
         packed = pack_padded_sequence(
             self.signs(distinct), lengths.clamp(min=1).cpu(), batch_first=True, enforce_sorted=False
         )
-        states: Tensor = self.gru(packed)[1][0] * (lengths > 0)[:, None]
+        # A GPU would run it in float16, which the gradient of a summed loss can overflow.
+        with torch.autocast("cuda", enabled=False):
+            states: Tensor = self.gru(packed)[1][0] * (lengths > 0)[:, None]
         return states.index_select(0, inverse)
 
 

@@ -15,7 +15,7 @@ from jiaodui.runtime import folder as layout
 from jiaodui.runtime.base import BASE_WEIGHTS
 from jiaodui.runtime.folder import BaseWeights, Manifest, ModelFolder, Network, sha256_of
 from jiaodui.runtime.vocabulary import Vocabulary
-from jiaodui.runtime.weights import PEAKS, Weights, stored_weights
+from jiaodui.runtime.weights import PEAKS, STEPS, Weights, stored_weights
 from jiaodui.text.script import is_traditional_only
 from jiaodui.training.base_model import BaseModel
 from jiaodui.training.encoder import Dense
@@ -23,6 +23,8 @@ from jiaodui.training.plome.batches import Batch
 from jiaodui.training.plome.export import export_graph
 from jiaodui.training.plome.network import Plome
 from jiaodui.training.recipe import PlomeRecipe
+
+_LARGE_MATRIX = 40_000
 
 
 def start_model(recipe: PlomeRecipe) -> tuple[Plome, BaseWeights | None]:
@@ -77,6 +79,16 @@ def _input_peaks(model: Plome, sample: Batch) -> dict[str, Tensor]:
     return peaks
 
 
+def _compact(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Large matrices in eight bits, which is more than the int8 build keeps, and the rest in sixteen."""
+    compact = {name: tensor.half() for name, tensor in weights.items()}
+    for name, matrix in weights.items():
+        if matrix.ndim == 2 and matrix.numel() >= _LARGE_MATRIX:
+            steps = matrix.abs().amax(dim=int(matrix.shape[1] >= matrix.shape[0]), keepdim=True).clamp(min=1e-12) / 127
+            compact |= {name: (matrix / steps).round().to(torch.int8), f"{name}.{STEPS}": steps}
+    return compact
+
+
 def save_model(model: Plome, base: BaseWeights | None, sample: Batch, folder: Path) -> None:
     """`sample` shows the int8 build how large each layer's inputs run."""
     weights = {name: tensor.cpu() for name, tensor in (model.state_dict() | _input_peaks(model, sample)).items()}
@@ -87,7 +99,7 @@ def save_model(model: Plome, base: BaseWeights | None, sample: Batch, folder: Pa
             if isinstance(module, Dense)
             for part in ("weight", "bias")
         }
-        weights = {name: tensor.half() for name, tensor in weights.items() if name not in frozen}
+        weights = _compact({name: tensor for name, tensor in weights.items() if name not in frozen})
     vocabulary = model.vocabulary
     (folder / layout.WEIGHTS).write_bytes(save(weights))
     (folder / layout.GRAPH).write_bytes(export_graph(model))

@@ -9,16 +9,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from jiaodui.checks.model.spelling.distributions import prior_cells, pronunciation_scores
+from jiaodui.checks.model.spelling.distributions import pronunciation_scores
 from jiaodui.errors import JiaoduiError
 from jiaodui.runtime.workers import usable_cores
 from jiaodui.scoring.spelling import HEADLINE, changes_between, score_spelling
 from jiaodui.training.int8 import multiply_in_int8
-from jiaodui.training.loop import Evaluation
+from jiaodui.training.loop import Evaluation, training_device
 from jiaodui.training.plome.batches import Batch, collate
 from jiaodui.training.plome.examples import Example, Examples
 from jiaodui.training.plome.head_start import fit_grus, fit_pronunciation_head
 from jiaodui.training.plome.network import Outputs
+from jiaodui.training.plome.prior import Priors
 from jiaodui.training.plome.storage import save_model, start_model
 from jiaodui.training.prefetch import Prefetcher
 from jiaodui.training.recipe import PlomeRecipe
@@ -40,6 +41,8 @@ class PlomeTask:
         if recipe.int8 and not recipe.network.lora_rank:
             raise JiaoduiError("int8 multiplies by frozen weights, so it needs network.lora_rank")
         self._examples = Examples(recipe, self.model.vocabulary, data)
+        self._priors = Priors(self.model.vocabulary)
+        self.model.to(training_device())
         if recipe.network.variant == "plome":
             self._prepare_new_parts()
         spare = (usable_cores() - 1) * torch.cuda.is_available()
@@ -100,8 +103,9 @@ class PlomeTask:
             scores = characters.float().cpu().numpy()
             if pronunciations is not None and self.model.settings.predicts_jointly:
                 scores += pronunciation_scores(vocabulary, pronunciations.float().cpu().numpy())
-            for (number, offset), typed, column in zip(batch.places, batch.typed, scores.argmax(1), strict=True):
-                meant = vocabulary.output_tokens[column]
+            predicted = zip(batch.places.tolist(), batch.ids[batch.asked].tolist(), scores.argmax(1), strict=True)
+            for (number, offset), token, column in predicted:
+                typed, meant = vocabulary.tokens[token], vocabulary.output_tokens[column]
                 if meant != typed and vocabulary.is_correctable(typed) and vocabulary.is_correctable(meant):
                     made[first + number][offset] = meant
         metrics = score_spelling([changes_between(*example.pair) for example in dev], made).metrics
@@ -126,16 +130,9 @@ class PlomeTask:
 
     def _logits(self, model: nn.Module, batch: Batch) -> Outputs:
         outputs: Outputs = model(batch.ids, batch.present, batch.asked)
-        characters = outputs.characters
-        if self.model.settings.prior:
-            vocabulary, device = self.model.vocabulary, characters.device
-            rows = {char: row for row, char in enumerate(sorted({*batch.typed} & vocabulary.glyphs.keys()))}
-            cells = torch.from_numpy(prior_cells(vocabulary, [*rows])).to(device)
-            priors = self.model.prior.flatten().index_select(0, cells.flatten()).view(cells.shape)
-            # An added row of zeros serves [MASK] and the other tokens that have no sound or shape.
-            chosen = torch.tensor([rows.get(char, len(rows)) for char in batch.typed], dtype=torch.long)
-            characters = characters + functional.pad(priors, (0, 0, 0, 1)).index_select(0, chosen.to(device))
-        return outputs._replace(characters=characters)
+        if not self.model.settings.prior:
+            return outputs
+        return outputs._replace(characters=outputs.characters + self._priors(self.model.prior, batch.ids[batch.asked]))
 
     def _losses(self, batch: Batch, outputs: Outputs, risen: float = 1) -> dict[str, Tensor]:
         """Summed over the batch: the paper's loss, and those of our heads."""

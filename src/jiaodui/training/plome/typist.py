@@ -8,6 +8,8 @@ shape and word length resemble that of the CSCD-NS and NLPCC 2023 development se
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import accumulate
 from random import Random
 
 import numpy as np
@@ -19,6 +21,7 @@ from jiaodui.runtime.folder import ModelFolder
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.ranker.tables import dictionary_rows
+from jiaodui.training.recipe import Writer
 
 _SOUND_WEIGHTS = {
     Sound.SAME_TONE: 2.6,
@@ -27,6 +30,10 @@ _SOUND_WEIGHTS = {
     Sound.SLURRED: 0.15,
     Sound.ONE_LETTER: 0.01,
 }
+# How often each writer slips in each way: a wrong word, a near word, a sound-alike, a look-alike, one seen before.
+_HABITS = {"native": (0.27, 0.1, 0.35, 0.06, 0.22), "learner": (0.1, 0.05, 0.3, 0.1, 0.45)}
+_ABBREVIATED = 0.15
+"""How much less likely a near word is that shares only the initial, as when a word is typed by its first letters."""
 _SHORTLIST = 12
 _LONE_CHARACTER = 7
 """How much likelier a slip is in a word of one character, where no neighbour guides the input method."""
@@ -46,7 +53,12 @@ def _lone_places(text: str) -> set[int]:
 
 class Typist:
     def __init__(
-        self, vocabulary: Vocabulary, clean: Sequence[str], real: Iterable[Pair], dictionary: Mapping[str, int] = {}
+        self,
+        vocabulary: Vocabulary,
+        clean: Sequence[str],
+        real: Iterable[Pair],
+        dictionary: Mapping[str, int] = {},
+        writer: Writer = "native",
     ) -> None:
         """`dictionary` counts words that the input method offers though `clean` may lack them."""
         self._vocabulary = vocabulary
@@ -70,13 +82,10 @@ class Typist:
             for place in pair.errors:
                 if vocabulary.is_correctable(pair.source[place]):
                     self._seen[pair.target[place]][pair.source[place]] += 1
-        self._ways: dict[Callable[[str, Random], Slip | None], float] = {
-            self._wrong_word: 0.27,
-            self._near_word: 0.06,
-            self._sound_alike: 0.39,
-            self._look_alike: 0.05,
-            self._seen_before: 0.23,
-        }
+        ways = self._wrong_word, self._near_word, self._sound_alike, self._look_alike, self._seen_before
+        self._ways: dict[Callable[[str, Random], Slip | None], float] = dict(zip(ways, _HABITS[writer], strict=True))
+        self._wrong_words, self._near_words = cache(self._find_wrong_words), cache(self._find_near_words)
+        self._alikes = cache(self._find_alikes)
 
     def mistype(self, pair: Pair, mean: float, random: Random, avoid: Callable[[int], bool] = lambda _: False) -> Pair:
         """Adds `mean` slips on average, none of them beside another error or at a position to `avoid`."""
@@ -97,15 +106,16 @@ class Typist:
         return " ".join(slur(self._vocabulary.glyphs[char].syllables[0]) for char in word)
 
     def _wrong_word(self, text: str, random: Random) -> Slip | None:
-        slips, weights = [], []
-        for word, start, _ in rjieba.tokenize(text, hmm=False):
-            for other, count in self._homophones.get(self._keys_of(word), {}).items():
-                if other != word:
-                    # Most real slips keep a character of the word: 权利 for 权力.
-                    likeness = [*map(self._sound_weight, word, other)]
-                    slips.append((start, other))
-                    weights.append(count**0.4 * math.prod(likeness) / 12 ** sum(map(str.__ne__, word, other)))
-        return random.choices(slips, weights)[0] if slips else None
+        words = rjieba.tokenize(text, hmm=False)
+        return _draw([((at, other), w) for word, at, _ in words for other, w in self._wrong_words(word)], random)
+
+    def _find_wrong_words(self, word: str) -> list[tuple[str, float]]:
+        # Most real slips keep a character of the word: 权利 for 权力.
+        return [
+            (other, count**0.4 * math.prod(map(self._sound_weight, word, other)) / 12**differing)
+            for other, count in self._homophones.get(self._keys_of(word), {}).items()
+            if (differing := sum(map(str.__ne__, word, other)))
+        ]
 
     def _sound_weight(self, meant: str, typed: str) -> float:
         if meant == typed:
@@ -115,17 +125,21 @@ class Typist:
 
     def _near_word(self, text: str, random: Random) -> Slip | None:
         """A missed key or a misread candidate that still makes a word: 附件 for 附近."""
-        vocabulary, slips, weights = self._vocabulary, [], []
-        words = [(word, start) for word, start, _ in rjieba.tokenize(text, hmm=False) if self._keys_of(word)]
-        for word, start in random.sample(words, min(len(words), 3)):
-            for place, char in enumerate(word):
-                sound, shape, _ = vocabulary.similarity.compare(vocabulary.glyphs[char])
-                for other, count in self._completions.get(_with_gap(word, place), {}).items():
-                    column = vocabulary.columns[other[place]]
-                    if other != word and (sound[column] == Sound.ONE_LETTER or shape[column] >= LOOK_ALIKE):
-                        slips.append((start + place, other[place]))
-                        weights.append(count**0.4)
-        return random.choices(slips, weights)[0] if slips else None
+        words = [(word, at) for word, at, _ in rjieba.tokenize(text, hmm=False) if self._near_words(word)]
+        some = random.sample(words, min(len(words), 3))
+        return _draw([((at + i, char), w) for word, at in some for (i, char), w in self._near_words(word)], random)
+
+    def _find_near_words(self, word: str) -> list[tuple[Slip, float]]:
+        vocabulary, slips = self._vocabulary, []
+        for place, char in enumerate(word if self._keys_of(word) else ""):
+            sound, shape, _ = vocabulary.similarity.compare(vocabulary.glyphs[char])
+            for other, count in self._completions.get(_with_gap(word, place), {}).items():
+                column = vocabulary.columns[other[place]]
+                heard, near = int(sound[column]), shape[column] >= LOOK_ALIKE
+                share = 1 if near or heard == Sound.ONE_LETTER else _ABBREVIATED * (heard == Sound.SAME_INITIAL)
+                if other != word and share:
+                    slips.append(((place, other[place]), share * count**0.4))
+        return slips
 
     def _sound_alike(self, text: str, random: Random) -> Slip | None:
         return self._alike(text, random, by_shape=False)
@@ -142,29 +156,38 @@ class Typist:
         lone = _lone_places(text)
         chances = [(self._counts[text[i]] + 50) ** -0.3 * (_LONE_CHARACTER if i in lone else 1) for i in places]
         place = random.choices(places, chances)[0]
-        sound, shape, _ = vocabulary.similarity.compare(vocabulary.glyphs[text[place]])
+        alikes, cumulative = self._alikes(text[place], by_shape)
+        if not alikes:
+            return None
+        offered = random.choices(alikes, cum_weights=cumulative, k=_SHORTLIST)
+        before, after = text[max(0, place - 1) : place], text[place + 1 : place + 2]
+        fits = [(1 + self._bigrams[before + char] + self._bigrams[char + after]) ** 0.25 for char in offered]
+        return place, random.choices(offered, fits)[0]
+
+    def _find_alikes(self, char: str, by_shape: bool) -> tuple[list[str], list[float]]:
+        """And their cumulative weights."""
+        vocabulary = self._vocabulary
+        sound, shape, _ = vocabulary.similarity.compare(vocabulary.glyphs[char])
         likeness = shape.astype(float)
         if by_shape:
             weights = (likeness >= LOOK_ALIKE - 0.05) * (sound != Sound.SAME_CHARACTER) * likeness**28
         else:
             weights = self._sound_weights[sound] * (1 + 8 * (likeness >= LOOK_ALIKE - 0.1))
         weights = weights * self._frequency
-        if not (columns := np.flatnonzero(weights).tolist()):
-            return None
-        drawn = random.choices(columns, weights[columns].tolist(), k=_SHORTLIST)
-        offered = [vocabulary.output_tokens[column] for column in drawn]
-        before, after = text[max(0, place - 1) : place], text[place + 1 : place + 2]
-        fits = [(1 + self._bigrams[before + char] + self._bigrams[char + after]) ** 0.25 for char in offered]
-        return place, random.choices(offered, fits)[0]
+        columns = np.flatnonzero(weights)
+        return [vocabulary.output_tokens[column] for column in columns], [*accumulate(weights[columns].tolist())]
 
     def _seen_before(self, text: str, random: Random) -> Slip | None:
-        lone = _lone_places(text)
-        slips = [
-            ((place, typed), count / (self._counts[char] + 200) ** 0.7 * (2 if place in lone else 1))
-            for place, char in enumerate(text)
-            for typed, count in self._seen.get(char, {}).items()
-        ]
-        return random.choices([slip for slip, _ in slips], [weight for _, weight in slips])[0] if slips else None
+        lone, seen = _lone_places(text), {i: self._seen[char] for i, char in enumerate(text) if char in self._seen}
+        chances = [seen[i].total() / (self._counts[text[i]] + 200) ** 0.7 * (2 if i in lone else 1) for i in seen]
+        if not chances:
+            return None
+        place = random.choices([*seen], chances)[0]
+        return place, random.choices([*seen[place]], [*seen[place].values()])[0]
+
+
+def _draw(options: Sequence[tuple[Slip, float]], random: Random) -> Slip | None:
+    return random.choices([slip for slip, _ in options], [weight for _, weight in options])[0] if options else None
 
 
 def well_read_typist(folder: ModelFolder, clean: Sequence[str], real: Iterable[Pair]) -> Typist:

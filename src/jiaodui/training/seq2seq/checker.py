@@ -20,7 +20,7 @@ from jiaodui.text.script import has_han, is_traditional_only, joins_latin
 from jiaodui.training.seq2seq.search import Ensemble, Rewriting
 from jiaodui.training.seq2seq.storage import load_models
 
-_BATCH = 32
+_BATCHES = {"cpu": 32, "cuda": 256}
 
 
 class Seq2SeqChecker:
@@ -33,6 +33,7 @@ class Seq2SeqChecker:
         place = "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
         self.models = [model.to(place) for model, _ in loaded]
         self._ensemble, self._checks = Ensemble(self.models), checks
+        self._batch = _BATCHES[place]
         self._beam = max(manifest.beam for _, manifest in loaded)
         self.longest = min(manifest.longest for _, manifest in loaded)
         characters = self._ensemble.alphabet.characters
@@ -52,8 +53,8 @@ class Seq2SeqChecker:
     def rewrite(self, sentences: Sequence[str]) -> list[str]:
         """With every edit made, however unsure, as a paper scores a model. Sentences are searched in batches."""
         ordered, rewritten = sorted({*sentences}, key=len), {}
-        for first in range(0, len(ordered), _BATCH):
-            batch = ordered[first : first + _BATCH]
+        for first in range(0, len(ordered), self._batch):
+            batch = ordered[first : first + self._batch]
             for sentence, rewriting in zip(batch, self._ensemble.search(batch, self._beam), strict=True):
                 edits = self._edits(sentence, rewriting, "en")
                 rewritten[sentence] = splice(sentence, [(edit.start, edit.end, edit.replacement) for edit in edits])

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
 from jiaodui.runtime.vocabulary import fold
 from jiaodui.training.recipe import Seq2SeqNetwork
@@ -61,8 +62,8 @@ class Seq2Seq(nn.Module):
             self.register_buffer("_bert_ids", ids, persistent=False)
 
     def padded(self, texts: Sequence[str]) -> Tensor:
-        rows = [torch.tensor(self.alphabet.encode(text)) for text in texts]
-        return pad_sequence(rows, batch_first=True, padding_value=PAD).to(self.embedding.weight.device)
+        columns = zip_longest(*map(self.alphabet.encode, texts), fillvalue=PAD)
+        return torch.from_numpy(np.array([*columns]).T.copy()).to(self.embedding.weight.device)
 
     def _embed(self, ids: Tensor, start: int = 0) -> Tensor:
         width = self.settings.width
@@ -75,7 +76,8 @@ class Seq2Seq(nn.Module):
         source, bert_states, readings = self.padded(texts), None, None
         present, embedded = source != PAD, self._embed(source)
         if self.bert:
-            bert_states = pad_sequence(known_states or self.bert(texts), batch_first=True).to(embedded)
+            rows = torch.cat(known_states or self.bert(texts)).to(embedded)
+            bert_states = rows.new_zeros(*present.shape, rows.shape[1]).index_put((present,), rows)
             if self.settings.bert_head:
                 readings = self.bert.readings(bert_states, self._bert_ids)
         states = embedded

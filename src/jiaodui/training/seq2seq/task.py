@@ -81,7 +81,7 @@ class Seq2SeqTask:
         clean = HeldOut(self._dev).remove_from(read_sources(recipe.synthetic, data))
         texts = [pair.target for pair in clean if len(pair.target) <= recipe.filters.longest]
         # The same for every seed, so that runs share their cached states.
-        random, slipper = Random(recipe.split_seed), Slipper(texts, self._train)
+        random, slipper = Random(recipe.split_seed), Slipper(texts, self._train, "learner")
         made = (
             slipper.slip(text, _SLIPS_A_SENTENCE, random) for text in random.choices(texts, k=recipe.synthetic_pairs)
         )
