@@ -67,6 +67,12 @@ def test_made_up_slips_are_of_every_sort():
     assert {np.sign(len(pair.source) - len(pair.target)) for pair in made if pair.source != pair.target} == {-1, 0, 1}
 
 
+def test_a_learners_addition_is_repeated_beside_either_of_its_neighbours():
+    slipper = Slipper(SENTENCES, [Pair("我昨天都看书", "我昨天看书")], "learner")
+    made = {slipper.slip(text, 1, Random(seed)).source for seed in range(60) for text in SENTENCES}
+    assert {"我们今天都去学校。", "他在图书馆都看书。"} <= made
+
+
 @given(st.lists(st.sampled_from([*"我们的书，。！ 3🎂“\ufffc", "iPad", "𪚥"]), max_size=10), st.integers(0, 99))
 def test_whatever_the_tagger_says_only_han_and_marks_change(vocabulary, pieces, seed):
     text, draw = "".join(pieces), np.random.default_rng(seed)

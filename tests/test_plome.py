@@ -4,17 +4,21 @@ from random import Random
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load_file
 
-from jiaodui.checks.model.spelling.distributions import pronunciation_scores
+from jiaodui.checks.model.spelling.distributions import prior_cells, pronunciation_scores
 from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.int8 import Int8Linear
 from jiaodui.training.loop import cpu_has_bf16
 from jiaodui.training.plome.batches import collate
-from jiaodui.training.plome.examples import Example, choose_window
+from jiaodui.training.plome.examples import Example, Examples, choose_window
 from jiaodui.training.plome.masking import ConfusionMasker, pack
+from jiaodui.training.plome.prior import Priors
+from jiaodui.training.plome.storage import load_model, save_model, start_model
 from jiaodui.training.plome.typist import Typist
+from jiaodui.training.recipe import read_recipe
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -132,6 +136,41 @@ def test_the_typist_makes_real_words_that_are_one_key_away():
     typed = Counter(typist.mistype(Pair("附近", "附近"), 1, Random(seed)).source for seed in range(200))
     assert typed["附件"] > 5
     assert not typed["附带"]
+
+
+def test_each_writer_repeats_only_the_slips_of_its_own_sources(toy):
+    (toy.folder / "essays.tsv").write_text("他在图书银看书。\t他在图书馆看书。\n", encoding="utf-8")
+    essays = {"path": "essays.tsv", "writer": "learner", "teaches_typos": True, "take": 1}
+    typed = {}
+    for writer in ("native", "learner"):
+        clean = {"path": "train.tsv", "corrected": True, "typos": 3, "writer": writer}
+        examples = Examples(
+            read_recipe(toy.recipe("writers", train=[essays, clean])), toy.task().model.vocabulary, toy.folder
+        )
+        typed[writer] = sum(examples[number].pair.source.count("银") for number in range(len(examples)))
+    assert typed["native"] < 5 < 50 < typed["learner"]
+
+
+def test_the_prior_is_added_as_the_checker_adds_it_and_not_at_a_mask(toy):
+    model = toy.task(network={"prior": True}).model
+    vocabulary = model.vocabulary
+    priors = Priors(vocabulary)(
+        model.prior, torch.tensor([vocabulary.ids["健"], vocabulary.mask, vocabulary.ids["健"]])
+    )
+    [expected] = model.prior.flatten()[prior_cells(vocabulary, ["健"])]
+    assert torch.equal(priors, torch.stack([expected, torch.zeros_like(expected), expected]))
+
+
+def test_large_matrices_are_stored_in_eight_bits_and_read_back_closely(toy, tmp_path):
+    model, base = start_model(read_recipe(toy.recipe("wide", network={"lora_rank": 900})))
+    layer = model.encoder.layers[0].expand
+    torch.nn.init.normal_(layer.up)
+    save_model(model, base, batch_of(model, "祝你身体健康"), tmp_path)
+    stored, read = load_file(tmp_path / "weights.safetensors"), load_model(ModelFolder(tmp_path))
+    for name in ("up", "down"):
+        exact, close = getattr(layer, name), getattr(read.encoder.layers[0].expand, name)
+        assert stored[f"encoder.layers.0.expand.{name}"].dtype == np.int8
+        assert (close - exact).norm() / exact.norm() < 0.01
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, *[torch.bfloat16] * cpu_has_bf16()])

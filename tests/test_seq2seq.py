@@ -132,7 +132,7 @@ def test_a_tuned_base_is_stored_whole_and_a_warm_start_keeps_it(toy, delta_model
     frozen = toy.train(recipe(toy, "over-tuned", network | {"frozen_encoder": True}, tuned_base=base, cache=True))
     spelling = load_model(ModelFolder(base)).eval()
     shutil.rmtree(base)
-    further = toy.train(recipe(toy, "further", network | {"lora_rank": 2}, steps=0, warm_start=frozen))
+    further = toy.train(recipe(toy, "warm-started", network | {"lora_rank": 2}, steps=0, warm_start=frozen))
     ids = torch.tensor(spelling.vocabulary.encode(FAULTY).ids)
     faulty, right = ["他在图书书馆看书。", "我们今天天去学校。"], ["他在图书馆看书。", "我们今天去学校。"]
     for folder in frozen, further:

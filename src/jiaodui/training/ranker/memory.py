@@ -51,7 +51,8 @@ class RememberingModel(Model):
             return None
         assert first.tagging
         typed = [self.vocabulary.columns[sentence[first.tokens.offsets[token]]] for token in first.asked]
-        likeliest = np.argsort(-first.characters, axis=1)[:, :_KEPT_COLUMNS]
+        kept = min(_KEPT_COLUMNS, first.characters.shape[1])
+        likeliest = np.argpartition(-first.characters, kept - 1, axis=1)[:, :kept]
         columns = np.column_stack([likeliest, typed]).astype(np.uint16)
         chances = np.take_along_axis(first.characters, columns.astype(np.intp), axis=1).astype(np.float16)
         spoken = None if first.pronunciations is None else first.pronunciations.astype(np.float16)
