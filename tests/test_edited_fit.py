@@ -52,7 +52,7 @@ def test_one_command_fits_them_and_the_verdicts_set_their_thresholds(cli, own_ca
     assert "7祝你身体⟦建→健⟧康！" in (tmp_path / "edited/work/unjudged.tsv").read_text(encoding="utf-8")
     write_rows(tmp_path / "verdicts.tsv", [[HEADING], [verdict_line(typo, Change(5, 6, "健"), "real")]])
     assert fitted() == "7祝你身体健康！"
-    assert ModelFolder(tmp_path / "edited").manifest.format == 3
+    assert ModelFolder(tmp_path / "edited").manifest.format == 4
 
 
 @pytest.mark.parametrize(("allowed", "bar"), [(0, 0.95), (1.9, 0.8), (2, 0.55), (3, FLOOR.normal)])

@@ -41,7 +41,7 @@ class Fit:
         self.recipe, self.output, self._start = recipe, output, ModelFolder(recipe.start)
         self.encoder = ModelFolder(recipe.carry_to) if recipe.carry_to else self._start
         if self.encoder.manifest.network != self._start.manifest.network:
-            raise JiaoduiError(f"carry_to must be {recipe.start} trained further, with the same [network]")
+            raise JiaoduiError(f"carry_to must have the same [network] as {recipe.start}")
         if recipe.grammar and not self.encoder.manifest.network.tagger:
             raise JiaoduiError(f"{recipe.start} has no tagger for [grammar] to fit a ranker to")
         self._read, random, grammar = partial(read_sources, data=data), Random(recipe.seed), recipe.grammar
