@@ -76,7 +76,7 @@ class Seq2Seq(nn.Module):
         source, bert_states, readings = self.padded(texts), None, None
         present, embedded = source != PAD, self._embed(source)
         if self.bert:
-            rows = torch.cat(known_states or self.bert(texts)).to(embedded)
+            rows = torch.cat([states.to(embedded) for states in known_states or self.bert(texts)])
             bert_states = rows.new_zeros(*present.shape, rows.shape[1]).index_put((present,), rows)
             if self.settings.bert_head:
                 readings = self.bert.readings(bert_states, self._bert_ids)
