@@ -17,6 +17,7 @@ from jiaodui.training.seq2seq.data import batched_by_length, filtered, read_corr
 from jiaodui.training.seq2seq.search import Ensemble
 from jiaodui.training.seq2seq.storage import load_models
 from jiaodui.training.seq2seq.task import Seq2SeqTask
+from jiaodui.training.store import Store
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 TINY = {"width": 48, "heads": 4, "feed_forward": 96, "encoder_layers": 1, "decoder_layers": 1, "dropout": 0}
@@ -60,6 +61,14 @@ def test_each_architecture_learns_a_toy_task(models, name):
     report = Proofreader(model=models[name]).check(FAULTY)
     assert report.corrected == RIGHT
     assert [edit.kind for edit in report.edits] == ["extra", "missing"]
+
+
+def test_cached_states_are_read_under_mixed_precision(models, tmp_path):
+    [(model, _)] = load_models([models["frozen"]])
+    model.bert.store = Store(tmp_path / "states.sqlite")
+    with torch.autocast("cpu"):
+        [rewriting] = Ensemble([model]).search([FAULTY], 2)
+    assert rewriting.text == RIGHT
 
 
 def test_an_ensemble_serves_the_command_line(models, cli, tmp_path):
