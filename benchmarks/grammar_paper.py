@@ -1,6 +1,6 @@
 """Table 1 of Wang et al. (2020): trains each model with several seeds, and scores it and the ensembles.
 
-python benchmarks/grammar_paper.py DATA [NAME...] [--runs 4] [--recipes recipes/bert-gec/gpu] [--output FOLDER]
+python benchmarks/grammar_paper.py DATA [NAME...] [--runs 4] [--recipes recipes/bert-gec/small] [--output FOLDER]
 
 A name is that of a recipe, without .toml. Run it again to resume.
 """
@@ -25,7 +25,7 @@ from jiaodui.training.store import Store
 
 PUBLISHED = {
     "transformer": "21.85",
-    "bert-encoder-plain": "29.76",
+    "transformer-plain": "21.85",
     "bert-encoder": "29.76",
     "bert-encoder-tuned": "29.76",
     "bert-fused": "29.94",
@@ -67,7 +67,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", metavar="NAME")
     parser.add_argument("--runs", type=int, default=4)
-    parser.add_argument("--recipes", type=Path, default=Path(__file__).parent.parent / "recipes/bert-gec/gpu")
+    parser.add_argument("--recipes", type=Path, default=Path(__file__).parent.parent / "recipes/bert-gec/small")
     parser.add_argument("--output", type=Path, default=Path("runs/grammar-paper"))
     given = parser.parse_args()
     gold = GrammarSet(given.data / "grammar/official/nlpcc18.gold.01.m2", "m2")

@@ -1,9 +1,9 @@
 """PLOME's tables 2 to 6 and figure 6, with the paper's recipes set to one budget.
 
-python benchmarks/plome_paper.py DATA [--steps 800] [--batch 128] [--runs 3] [--jobs 1] [--output runs/plome-paper]
+python benchmarks/plome_paper.py DATA [--small] [--steps 800] [--batch 128] [--runs 1] [--jobs 1] [--output FOLDER]
 
-The defaults suit a GPU. Each model is pre-trained once, and those of table 3 are fine-tuned with several seeds.
-Run it again to resume.
+The defaults suit a GPU. --small takes recipes/plome/small as they are, and leaves out the rows that they lack.
+Each model is pre-trained once, and those of table 3 are fine-tuned once a run. Run it again to resume.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from jiaodui import Proofreader
-from jiaodui.runtime.folder import ModelFolder
+from jiaodui.runtime.folder import MANIFEST, ModelFolder
 from jiaodui.scoring.gold import read_gold
 from jiaodui.scoring.spelling import changes_between, score_spelling
 from jiaodui.training.recipe import read_recipe
@@ -61,6 +61,14 @@ MODELS = {
     "plome-random": ("finetune", "plome-random-pretrained"),
     "cbert-random": ("cbert-finetune", "cbert-random-pretrained"),
 }
+SMALL = {
+    "bert": "1-bert",
+    "cbert-pretrained": "2-cbert-pretrain",
+    "cbert": "3-cbert",
+    "plome-pretrained": "4-plome-pretrain",
+    "plome": "5-plome",
+    "plome-character": None,
+}
 # The paper's rate is for batches of 32.
 RATE = 1e-4
 RESAMPLES = 2000
@@ -83,13 +91,16 @@ def gold_of(year, given):
     return read_gold(given.data / f"spelling/sighan{year}.test.tsv")
 
 
-def train(name, run, given):
-    recipe, start = read_recipe(RECIPES / f"{MODELS[name][0]}.toml"), start_of(name, run, given)
-    changes = {"seed": run, "output": folder_of(name, run, given), "base": given.base}
-    changes["start"] = str(folder_of(*start, given)) if start else "random" if "random" in name else "bert"
+def models_of(given):
+    return SMALL if given.small else MODELS
+
+
+def at_the_budget(name, start, given):
+    """The paper's recipe for this model, with the steps and the batch that were asked for."""
+    recipe, changes = read_recipe(RECIPES / f"{MODELS[name][0]}.toml"), {}
     schedule = {"checkpoint_every": given.steps, "evaluate_every": given.steps, "cpu_bf16": True}
     if name.endswith("sighan13"):
-        changes["network"] = ModelFolder(Path(changes["start"])).manifest.network
+        changes["network"] = ModelFolder(Path(start)).manifest.network
     else:
         schedule |= {"steps": given.steps, "batch_size": given.batch, "accumulate": 1, "learning_rate": RATE}
     if recipe.stage == "pretrain":
@@ -98,10 +109,16 @@ def train(name, run, given):
         schedule["evaluate_every"] = max(1, given.steps // 8)
     if name == "plome-pretrained":
         changes |= {"head_first": 4, "grus_first": given.steps // 4}
-    run_recipe(
-        recipe.model_copy(update=changes | {"schedule": recipe.schedule.model_copy(update=schedule)}), given.data
-    )
-    (changes["output"] / "work/checkpoint.pt").unlink()
+    return recipe.model_copy(update=changes | {"schedule": recipe.schedule.model_copy(update=schedule)})
+
+
+def train(name, run, given):
+    output, earlier = folder_of(name, run, given), start_of(name, run, given)
+    start = str(folder_of(*earlier, given)) if earlier else "random" if "random" in name else "bert"
+    recipe = read_recipe(RECIPES / f"small/{SMALL[name]}.toml") if given.small else at_the_budget(name, start, given)
+    changes = {"seed": run, "output": output, "start": start, "base": given.base}
+    run_recipe(recipe.model_copy(update=changes), given.data)
+    (output / "work/checkpoint.pt").unlink()
 
 
 def copy_predicting_characters(start, folder):
@@ -113,10 +130,10 @@ def copy_predicting_characters(start, folder):
 
 def make_results(name, run, given):
     folder = folder_of(name, run, given)
-    if MODELS[name][0]:
-        train(name, run, given)
-    else:
+    if not MODELS[name][0]:
         copy_predicting_characters(folder_of(*start_of(name, run, given), given), folder)
+    elif not (folder / MANIFEST).exists():
+        train(name, run, given)
     results = {"log": [*map(json.loads, (folder / "work/log.jsonl").read_text().splitlines())]}
     for year in {year for _, rows in TABLES.values() for model, year, _ in rows if model == name}:
         proofreader = Proofreader(model=folder, checks=["spelling"], sensitivity="high", device="cpu")
@@ -134,7 +151,7 @@ def make_all_results(given):
             if not folder_of(name, run, given).with_suffix(".json").exists():
                 processes.submit(make_results, name, run, given).result()
 
-        for name in MODELS:
+        for name in models_of(given):
             for run in runs_of(name, given):
                 jobs[name, run] = threads.submit(make, name, run)
         for job in jobs.values():
@@ -156,7 +173,7 @@ def print_tables(given):
     for title, (metrics, rows) in TABLES.items():
         print(f"\n{title}: F1\n\n| model | SIGHAN | runs | {' | '.join(metrics)} | published |")
         print("| --- | --- |" + " --: |" * (len(metrics) + 2))
-        for name, year, published in rows:
+        for name, year, published in (row for row in rows if row[0] in models_of(given)):
             gold, runs = changes_of(name, year, given)
             scores = [score_spelling(gold, made).metrics for made in runs]
             cells = " | ".join(f"{100 * mean(score[metric].f1 for score in scores):.1f}" for metric in metrics)
@@ -198,14 +215,15 @@ def draw_convergence(given):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--small", action="store_true")
     parser.add_argument("--steps", type=int, default=800)
     parser.add_argument("--batch", type=int, default=128)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=1, help="models to train at once")
     parser.add_argument("--output", type=Path, default=Path("runs/plome-paper"))
     parser.add_argument("--base", default="google-bert/bert-base-chinese")
     given = parser.parse_args()
-    given.output /= f"{given.steps}-steps-of-{given.batch}"
+    given.output /= "small" if given.small else f"{given.steps}-steps-of-{given.batch}"
     make_all_results(given)
     print_tables(given)
     print_intervals(given)

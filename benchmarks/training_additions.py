@@ -1,6 +1,6 @@
 """What each addition to the encoder's training buys in spelling: the first table of docs/additions.md.
 
-python benchmarks/training_additions.py DATA [--steps 300] [--output runs/training-additions]
+python benchmarks/training_additions.py DATA [--steps 120] [--output runs/training-additions]
 
 Each row starts from BERT, adds to the one above, and is scored on pairs that it never saw. It reads no test set.
 """
@@ -12,7 +12,7 @@ from jiaodui.scoring.spelling import HEADLINE
 from jiaodui.training.recipe import Source, read_recipe
 from jiaodui.training.run import run_recipe
 
-RECIPE = Path(__file__).parent.parent / "recipes/shipped/3-real.toml"
+RECIPE = Path(__file__).parent.parent / "recipes/shipped/2-finetune.toml"
 DEV = [
     Source(path=Path("spelling/cscd.dev.tsv"), part=(0.25, 0.45)),
     Source(path=Path("spelling/sighan15.train.tsv"), part=(0.55, 0.75)),
@@ -23,8 +23,7 @@ def stages(full):
     """Built by taking the additions away, the last first."""
     unmasked = full.model_copy(update={"mask_correct": 0})
     pairs = [source for source in full.train if source.path.parts[0] == "spelling"]
-    real = [source.model_copy(update={"typos": 0, "slips": 0}) for source in pairs]
-    untyped = unmasked.model_copy(update={"train": real})
+    untyped = unmasked.model_copy(update={"train": [source.model_copy(update={"typos": 0}) for source in pairs]})
     plain = untyped.model_copy(update={"network": full.network.model_copy(update={"prior": False})})
     return {"PLOME with deltas": plain, "The prior": untyped, "The typist": unmasked, "Masked right characters": full}
 
@@ -32,14 +31,14 @@ def stages(full):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--steps", type=int, default=300)
+    parser.add_argument("--steps", type=int, default=120)
     parser.add_argument("--output", type=Path, default=Path("runs/training-additions"))
     given = parser.parse_args()
     recipe = read_recipe(RECIPE)
     schedule = recipe.schedule.model_copy(
         update={"steps": given.steps, "evaluate_every": given.steps, "cpu_bf16": True}
     )
-    full = recipe.model_copy(update={"start": "bert", "dev": DEV, "schedule": schedule, "head_first": 4})
+    full = recipe.model_copy(update={"start": "bert", "dev": DEV, "schedule": schedule})
     print("| addition | F1 | loss |\n| --- | --: | --: |")
     for row, (name, stage) in enumerate(stages(full).items(), 1):
         output = given.output / f"{given.steps}-steps-row-{row}"

@@ -183,7 +183,7 @@ def test_the_papers_recipes_have_its_settings_and_none_of_our_additions():
 
 def test_the_shipped_recipes_learn_only_from_allowed_data():
     steps = sorted((ROOT / "recipes/shipped").glob("[0-9]-*.toml"))
-    assert len(steps) == 6
+    assert len(steps) == 8
     for recipe in map(read_recipe, steps):
         names = re.findall(r'"([^"]+\.(?:tsv|gz))"', recipe.model_dump_json(exclude={"documents", "verdicts"}))
         barred = ("test", "fixes/dev", "edited", "cctc", "c2ec", "midu", "cged", "ecspell")
