@@ -67,8 +67,8 @@ def test_cached_states_are_read_under_mixed_precision(models, tmp_path):
     [(model, _)] = load_models([models["frozen"]])
     model.bert.store = Store(tmp_path / "states.sqlite")
     with torch.autocast("cpu"):
-        [rewriting] = Ensemble([model]).search([FAULTY], 2)
-    assert rewriting.text == RIGHT
+        [rewriting] = Ensemble([model]).search(["他在图书书馆看书。"], 2)
+    assert rewriting.text == "他在图书馆看书。"
 
 
 def test_an_ensemble_serves_the_command_line(models, cli, tmp_path):
