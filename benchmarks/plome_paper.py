@@ -192,7 +192,7 @@ def resampled_f1(name, given):
 def print_intervals(given):
     f1 = {name: resampled_f1(name, given) for name in (*COMPARED, "plome-character")}
     pairs = ("cbert", "bert"), ("plome", "cbert"), ("plome", "plome-character")
-    print("\n| strict sentence correction | 95% interval of the mean | each run |\n| --- | --: | --: |")
+    print("\n| strict sentence correction | 95% interval of the mean | each run, resampled |\n| --- | --: | --: |")
     for name, values in (f1 | {f"{one} - {other}": f1[one] - f1[other] for one, other in pairs}).items():
         low, high = np.quantile(values.mean(axis=1), [0.025, 0.975])
         print(f"| {name} | {low:.1f} to {high:.1f} | {', '.join(f'{each:.1f}' for each in values.mean(axis=0))} |")
