@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 
 import rjieba
-import torch
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.lexicon.counts import Counts
@@ -21,7 +20,7 @@ from jiaodui.scoring.spelling import HEADLINE, SpellingScores, changes_between, 
 from jiaodui.training.adapt.terms import find_terms
 from jiaodui.training.adapt.texts import FieldText, read_field
 from jiaodui.training.carry import carry_rankers
-from jiaodui.training.loop import Trainer, cpu_precision
+from jiaodui.training.loop import Trainer, cpu_precision, training_device
 from jiaodui.training.plome.task import PlomeTask
 from jiaodui.training.plome.typist import well_read_typist
 from jiaodui.training.ranker.tables import count_runs
@@ -116,9 +115,8 @@ def _recipe(field: FieldText, test: Sequence[Pair], folder: ModelFolder, work: P
 
 def _tune(recipe: PlomeRecipe, work: Path, deadline: float) -> None:
     task = PlomeTask(recipe, work)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    task.model.to(device).train()
-    task.parameter_groups(device)
+    task.model.train()
+    task.parameter_groups(training_device())
     seconds = []
     for step in range(_TIMED_STEPS + 1):
         began = time.monotonic()
