@@ -98,7 +98,7 @@ class Examples:
         sample = Random(recipe.seed).sample(clean, min(len(clean), _TYPIST_SENTENCES))
         real = [pair for source, kept in pairs if source.teaches_typos for pair in kept if pair.aligned]
         if recipe.well_read_typist:
-            typist = well_read_typist(ModelFolder(Path(recipe.start)), sample, real)
+            typist = well_read_typist(ModelFolder(Path(recipe.start)), sample, real, writer)
         else:
             typist = Typist(self._vocabulary, sample, real, writer=writer)
         slipped = (pair for source, kept in pairs if source.teaches_slips for pair in kept)

@@ -1,8 +1,8 @@
 """Makes the mistakes of someone typing with a pinyin input method.
 
 Uniform draws from a confusion set are mostly rare characters that nobody types. An input method offers
-frequent characters, and whole words, that fit their neighbours. The weights make the slips' mix of sound,
-shape and word length resemble that of the CSCD-NS and NLPCC 2023 development sets.
+frequent characters, and whole words, that fit their neighbours. A native writer's mix of sound, shape and
+word length is guided by the CSCD-NS and NLPCC 2023 development sets; a learner's is a guess.
 """
 
 import math
@@ -190,8 +190,10 @@ def _draw(options: Sequence[tuple[Slip, float]], random: Random) -> Slip | None:
     return random.choices([slip for slip, _ in options], [weight for _, weight in options])[0] if options else None
 
 
-def well_read_typist(folder: ModelFolder, clean: Sequence[str], real: Iterable[Pair]) -> Typist:
+def well_read_typist(
+    folder: ModelFolder, clean: Sequence[str], real: Iterable[Pair], writer: Writer = "native"
+) -> Typist:
     """For a small corpus: it also knows the dictionary, and the slips that a model has counted."""
     words = {word: count // _DICTIONARY_SCALE for count, word, _ in dictionary_rows() if count >= _DICTIONARY_SCALE}
     counted = [Pair(typed, meant) for typed, meant in Usage.read(folder).typos.pairs()]
-    return Typist(folder.vocabulary, clean, [*real, *counted], words)
+    return Typist(folder.vocabulary, clean, [*real, *counted], words, writer)
