@@ -1,8 +1,8 @@
 """What each step after the encoder buys in spelling: the second table of docs/additions.md.
 
-python benchmarks/additions.py DATA [--recipe recipes/shipped/6-rankers.toml]
+python benchmarks/additions.py DATA [--model FOLDER] [--output FOLDER]
 
-Each row adds to the one above. It reuses the passes that the recipe's own run has kept, and reads no test set.
+Each row adds to the one above. The rankers are fitted only to be measured, and no test set is read.
 """
 
 import argparse
@@ -11,13 +11,19 @@ import re
 from pathlib import Path
 
 from jiaodui.checks.model.cascade import Choice
+from jiaodui.runtime.folder import SHIPPED
 from jiaodui.scoring.spelling import HEADLINE
 from jiaodui.text.alignment import Change
 from jiaodui.training.ranker.cascade import Judged, fit_cascade
 from jiaodui.training.ranker.fit import Fit
 from jiaodui.training.ranker.thresholds import spelling_scores
-from jiaodui.training.recipe import read_recipe
+from jiaodui.training.recipe import Source, read_recipe
 
+RECIPE = Path(__file__).parent.parent / "recipes/shipped/6-rankers.toml"
+# The shipped encoder has trained on the recipe's own examples.
+# C2EC is drawn from CCTC, so each gives another part.
+EXAMPLES = [Source(path=Path("spelling/midu.dev.tsv")), Source(path=Path("spelling/c2ec.dev.tsv"), part=(0.3, 1))]
+DOCUMENTS = [Source(path=Path("spelling/cctc.dev.tsv"), part=(0, 0.3))]
 FALSE_ALARMS = (0.025, 0.012)
 BARS = [step / 100 for step in range(20, 100)] + [1 - 0.01 / 1.5**n for n in range(1, 16)]
 SLIPS = "slip"
@@ -59,10 +65,13 @@ def print_row(name, judged, fit, bars=BARS):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--recipe", type=Path, default=Path(__file__).parent.parent / "recipes/shipped/6-rankers.toml")
+    parser.add_argument("--model", type=Path, default=SHIPPED)
+    parser.add_argument("--output", type=Path, default=Path("runs/additions"), help="where the passes are kept")
     given = parser.parse_args()
-    recipe = read_recipe(given.recipe)
-    fit = Fit(recipe, given.data, recipe.output)
+    changes = {"start": given.model, "carry_to": None, "examples": EXAMPLES, "documents": DOCUMENTS, "grammar": None}
+    recipe = read_recipe(RECIPE).model_copy(update=changes)
+    fit = Fit(recipe, given.data, given.output)
+    print(f"{len(fit.examples)} examples, and {len(fit.documents)} sentences of documents")
     cases = fit.spelling_cases()
     print(f"| step | F1 | {' | '.join(f'fixed, at {most:.1%} changed' for most in FALSE_ALARMS)} |")
     print("| --- |" + " --: |" * (len(FALSE_ALARMS) + 1))

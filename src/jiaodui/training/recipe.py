@@ -220,6 +220,7 @@ class Seq2SeqRecipe(Recipe):
     tuned_base: Literal["shipped"] | Path | None = None
     synthetic: list[Source] = []
     synthetic_pairs: PositiveInt = 20_000
+    typos: NonNegativeFloat = 0
     batch_by_length: bool = False
     cache: bool | Path = False
     int8: bool = False

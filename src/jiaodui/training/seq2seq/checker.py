@@ -17,6 +17,7 @@ from jiaodui.text.alignment import align
 from jiaodui.text.edit import Edit, splice
 from jiaodui.text.language import Language
 from jiaodui.text.script import has_han, is_traditional_only, joins_latin
+from jiaodui.text.sentences import split_sentences
 from jiaodui.training.seq2seq.search import Ensemble, Rewriting
 from jiaodui.training.seq2seq.storage import load_models
 
@@ -51,14 +52,22 @@ class Seq2SeqChecker:
         return self._edits(sentence, rewriting, language)
 
     def rewrite(self, sentences: Sequence[str]) -> list[str]:
-        """With every edit made, however unsure, as a paper scores a model. Sentences are searched in batches."""
-        ordered, rewritten = sorted({*sentences}, key=len), {}
+        """With every edit made, however unsure, as a paper scores a model. Long ones are cut, as in a check."""
+        cut = [[*split_sentences(s, self.longest)] if len(s) > self.longest else [(0, s)] for s in sentences]
+        rewritten = self._rewritten({piece for pieces in cut for _, piece in pieces})
+        return [
+            splice(sentence, [(at, at + len(piece), rewritten[piece]) for at, piece in pieces])
+            for sentence, pieces in zip(sentences, cut, strict=True)
+        ]
+
+    def _rewritten(self, sentences: Collection[str]) -> dict[str, str]:
+        ordered, rewritten = sorted(sentences, key=lambda sentence: (len(sentence), sentence)), {}
         for first in range(0, len(ordered), self._batch):
             batch = ordered[first : first + self._batch]
             for sentence, rewriting in zip(batch, self._ensemble.search(batch, self._beam), strict=True):
                 edits = self._edits(sentence, rewriting, "en")
                 rewritten[sentence] = splice(sentence, [(edit.start, edit.end, edit.replacement) for edit in edits])
-        return [rewritten[sentence] for sentence in sentences]
+        return rewritten
 
     def _edits(self, sentence: str, rewriting: Rewriting, language: Language) -> list[Edit]:
         alphabet, (rewritten, log_probabilities) = self._ensemble.alphabet, rewriting

@@ -11,12 +11,13 @@ from torch import Tensor, nn
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.reports.progress import say
-from jiaodui.runtime.folder import WEIGHTS, BaseWeights, ModelFolder, sha256_of
+from jiaodui.runtime.folder import SHIPPED, WEIGHTS, BaseWeights, ModelFolder, sha256_of
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.base_model import BaseModel
 from jiaodui.training.grammar.slips import Slipper
 from jiaodui.training.int8 import multiply_in_int8
 from jiaodui.training.loop import WORK, Evaluation
+from jiaodui.training.plome.typist import well_read_typist
 from jiaodui.training.recipe import Seq2SeqRecipe
 from jiaodui.training.seq2seq.bert import Bert, tuned_weights
 from jiaodui.training.seq2seq.data import PAD, Alphabet, batched_by_length, filtered, read_corrections, split_off
@@ -35,6 +36,8 @@ class Seq2SeqTask:
         pairs = filtered(read, recipe.filters)
         self._train, self._dev = split_off(pairs, recipe.dev_sentences, recipe.split_seed)
         self._synthetic = self._make_synthetic(data)
+        if recipe.typos:
+            self._synthetic, self._train = self._mistyped(self._synthetic, self._train)
         say(f"{len(read)} pairs read, {len(pairs)} pass the filters, {len(self._dev)} of them held out")
         self._order = lru_cache(maxsize=2)(self._shuffled)
         self._start_length, self._epoch_length = len(self._order(-1)), len(self._order(0))
@@ -86,6 +89,16 @@ class Seq2SeqTask:
             slipper.slip(text, _SLIPS_A_SENTENCE, random) for text in random.choices(texts, k=recipe.synthetic_pairs)
         )
         return filtered(made, recipe.filters)
+
+    def _mistyped(self, *sets: list[Pair]) -> list[list[Pair]]:
+        """Grammar corpora mark few misspellings, so a decoder would not learn to heed an encoder that sees them."""
+        recipe, random = self._recipe, Random(self._recipe.split_seed)
+        clean = [pair.target for pairs in sets for pair in pairs]
+        typist = well_read_typist(ModelFolder(recipe.tuned_folder or SHIPPED), clean, [], "learner")
+        return [
+            [Pair(typist.mistype(Pair(source, source), recipe.typos, random).source, target) for source, target in pairs]
+            for pairs in sets
+        ]
 
     def __len__(self) -> int:
         return self._epoch_length
