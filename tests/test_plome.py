@@ -17,7 +17,7 @@ from jiaodui.training.plome.examples import Example, Examples, choose_window
 from jiaodui.training.plome.masking import ConfusionMasker, pack
 from jiaodui.training.plome.prior import Priors
 from jiaodui.training.plome.storage import load_model, save_model, start_model
-from jiaodui.training.plome.typist import Typist
+from jiaodui.training.plome.typist import Typist, well_read_typist
 from jiaodui.training.recipe import read_recipe
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -136,6 +136,14 @@ def test_the_typist_makes_real_words_that_are_one_key_away():
     typed = Counter(typist.mistype(Pair("附近", "附近"), 1, Random(seed)).source for seed in range(200))
     assert typed["附件"] > 5
     assert not typed["附带"]
+
+
+def test_a_well_read_learner_repeats_known_slips_more_than_a_native_writer():
+    def repeated(writer):
+        typist = well_read_typist(ModelFolder(SHIPPED), ["图书馆"], [Pair("图书银", "图书馆")] * 5000, writer)
+        return sum("银" in typist.mistype(Pair("图书馆", "图书馆"), 1, Random(seed)).source for seed in range(400))
+
+    assert repeated("learner") > 1.5 * repeated("native") > 0
 
 
 def test_each_writer_repeats_only_the_slips_of_its_own_sources(toy):

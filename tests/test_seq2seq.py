@@ -99,6 +99,25 @@ def test_sentences_searched_together_come_out_as_they_do_alone(models):
     assert Seq2SeqChecker(folders, ["spelling", "grammar"], "cpu").rewrite(texts) == alone != texts
 
 
+def test_a_long_sentence_is_rewritten_in_pieces(models):
+    checker = Seq2SeqChecker([models["frozen"]], ["spelling", "grammar"], "cpu")
+    assert checker.rewrite([FAULTY * 8]) == [RIGHT * 8]
+
+
+def test_typos_change_what_is_read_but_not_what_is_wanted(toy):
+    def batch(typos):
+        path = recipe(toy, "typos", {"architecture": "transformer"}, typos=typos)
+        task, given = Seq2SeqTask(read_recipe(path), toy.folder, toy.folder / "typos"), []
+        task.model.register_forward_pre_hook(lambda _, inputs: given.extend(inputs))
+        task.loss(task.model, range(100))
+        return given[0], [task.model.alphabet.decode(row) for row in given[1].tolist()]
+
+    (plain, wanted), (mistyped, still_wanted) = batch(0), batch(0.5)
+    assert still_wanted == wanted
+    assert [*map(len, mistyped)] == [*map(len, plain)]
+    assert 20 < sum(map(str.__ne__, mistyped, plain)) < 60
+
+
 def test_the_likelihood_of_a_target_alone_is_that_in_the_whole_distribution(models):
     [(network, _)] = load_models([models["frozen"]])
     sources, target = ["大家见！", "他在图书书馆看书。"], network.padded(["大家再见！", "他在图书馆看书。"])

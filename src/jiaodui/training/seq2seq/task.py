@@ -96,7 +96,10 @@ class Seq2SeqTask:
         clean = [pair.target for pairs in sets for pair in pairs]
         typist = well_read_typist(ModelFolder(recipe.tuned_folder or SHIPPED), clean, [], "learner")
         return [
-            [Pair(typist.mistype(Pair(source, source), recipe.typos, random).source, target) for source, target in pairs]
+            [
+                Pair(typist.mistype(Pair(source, source), recipe.typos, random).source, target)
+                for source, target in pairs
+            ]
             for pairs in sets
         ]
 
