@@ -191,6 +191,22 @@ def test_columns_and_vertical_setting():
     assert prose(pdf(upright), "pdf") == f"{FULL}康。\n"
 
 
+def test_characters_drawn_singly_are_read_and_marked_whatever_fonts_the_machine_has(by_glossary):
+    singly = [(50 + 12 * n, 600, 12, char) for n, char in enumerate("身体建康。")]
+    Path("a.pdf").write_bytes(original := pdf([(50, 700, 12, "今天很好。"), *singly]))
+    assert prose(original, "pdf").splitlines() == ["今天很好。", "身体建康。"]
+    assert by_glossary("fix", "a.pdf", "-o", "b.pdf").status == 0
+    before, after = (pypdf.PdfReader(name).pages[0] for name in ("a.pdf", "b.pdf"))
+    [mark] = (annotation.get_object() for annotation in after["/Annots"])
+    left, bottom, right, top = mark["/Rect"]
+    assert (round(left), round(right), bottom < 600 < top) == (74, 86, True)
+    assert after.get_contents().get_data() == before.get_contents().get_data()
+
+
+def test_a_repeated_line_is_read_each_time():
+    assert prose(pdf([(30, 500 - 15 * row, 12, f"{FULL}康。") for row in range(3)]), "pdf").count(FULL) == 3
+
+
 def test_a_proof_gets_highlights_in_a_copy(by_glossary):
     Path("a.pdf").write_bytes(original := proof())
     assert [found["where"] for found in findings(by_glossary, "a.pdf")] == ["page 1", "page 1", "page 2"]

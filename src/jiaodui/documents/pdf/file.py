@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from jiaodui.documents import limits
 from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt, open_source, size_of
 from jiaodui.documents.pdf.layout import body_size, paragraphs
-from jiaodui.documents.pdf.lines import UNREADABLE, Box, Line, Page, read_page
+from jiaodui.documents.pdf.lines import UNREADABLE, Box, Line, Page, read_page, text_of
 from jiaodui.documents.pdf.marks import mark
 from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.errors import JiaoduiError
@@ -91,7 +91,7 @@ class PdfFile:
             if len(pdf) > limits.PDF_PAGES:
                 raise JiaoduiError(tr("has more pages than the limit of {limit:,}; split it", limit=limits.PDF_PAGES))
             for number in range(1, len(pdf) + 1):
-                with closing(pdf[number - 1]) as drawn, closing(drawn.get_textpage()) as text:
+                with closing(pdf[number - 1]) as drawn, closing(text_of(drawn)) as text:
                     characters += text.count_chars()
                     if characters > limits.PDF_CHARACTERS:
                         raise JiaoduiError(
@@ -129,7 +129,7 @@ class PdfFile:
                 by_page[number].append((_comment(finding), [indices for at, indices in marked if at == number]))
         with self._opened() as pdf:
             for number, highlights in by_page.items():
-                with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
+                with closing(pdf[number - 1]) as page, closing(text_of(page)) as text:
                     mark(page, text, highlights)
             # PDFium would swallow the error of a failed write.
             pdf.save(copy := io.BytesIO())

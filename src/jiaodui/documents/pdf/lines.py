@@ -22,6 +22,7 @@ _RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in _DOUBLES
 UNREADABLE = "\ufffc"
 _FIRST_CHINESE = "\u2e80"
 _SLANT = 0.2
+_LEAST_POINTS = 0.01
 # Distances are in ems.
 _SPACE_GAP = 0.6
 _CELL_GAP = 1.6
@@ -66,6 +67,23 @@ class Line:
 class Page(NamedTuple):
     box: Box
     lines: list[Line]
+
+
+def text_of(page: pdfium.PdfPage) -> pdfium.PdfTextPage:
+    """Text has no area if neither the PDF nor this machine has its font, and PDFium then drops some of it.
+
+    An outline gives it one. It is not saved, as long as the page's content is not generated again.
+    """
+    raw = pdfium.raw
+    for drawn in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+        left, bottom, right, top = drawn.get_bounds()
+        is_flat = min(right - left, top - bottom) < _LEAST_POINTS
+        if is_flat and not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(drawn)):
+            raw.FPDFTextObj_SetTextRenderMode(drawn, raw.FPDF_TEXTRENDERMODE_STROKE)
+            raw.FPDFPageObj_SetStrokeWidth(drawn, 1)
+            # Setting the matrix makes PDFium measure the text again.
+            drawn.set_matrix(drawn.get_matrix())
+    return page.get_textpage()
 
 
 def _glyphs(text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
