@@ -65,7 +65,7 @@ def bare_english(node, sign=A_PHRASE):
 
 def test_every_message_has_its_chinese():
     missing = [f"{where}: {template!r}" for where, template, _ in templates() if template not in catalogue()]
-    assert not missing, "add these to messages/zh.toml:\n" + "\n".join(missing)
+    assert not missing, "add these to a file of messages/zh:\n" + "\n".join(missing)
 
 
 def test_the_catalogue_has_no_message_that_the_code_lacks():

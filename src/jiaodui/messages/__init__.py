@@ -1,4 +1,4 @@
-"""Errors, summaries and prompts in the user's language. They are written in English, and `zh.toml` translates them."""
+"""Errors, summaries and prompts in the user's language. They are written in English, and `zh/` translates them."""
 
 import locale
 import os
@@ -44,7 +44,9 @@ def speaking(language: str | None) -> Iterator[None]:
 
 @cache
 def catalogue() -> dict[str, str]:
-    return tomllib.loads(Path(__file__).with_name("zh.toml").read_text(encoding="utf-8"))
+    """A message that several parts use stands in one of their files."""
+    parts = (tomllib.loads(path.read_text(encoding="utf-8")) for path in Path(__file__).with_name("zh").glob("*.toml"))
+    return {english: chinese for part in parts for english, chinese in part.items()}
 
 
 def tr(template: str, /, **values: object) -> str:
