@@ -53,7 +53,7 @@ def describe(error: BaseException) -> str:
     return error.strerror or str(error)
 
 
-def _problem(found: "ErrorDetails") -> str:
+def describe_problem(found: "ErrorDetails") -> str:
     kind = found["type"]
     if kind == "extra_forbidden":
         return tr("unknown key")
@@ -70,7 +70,7 @@ def _problem(found: "ErrorDetails") -> str:
 
 def describe_invalid(error: "ValidationError") -> str:
     """Pydantic's findings on one line, each with the key that it is about."""
-    problems = ((".".join(map(str, found["loc"])), _problem(found)) for found in error.errors())
+    problems = ((".".join(map(str, found["loc"])), describe_problem(found)) for found in error.errors())
     return "; ".join(f"{key}: {problem}" if key else problem for key, problem in problems)
 
 

@@ -15,6 +15,8 @@ from jiaodui.checks.model.checker import ModelChecker
 from jiaodui.checks.model.disk import DiskCache, results_folder
 from jiaodui.checks.model.loading import checks_of, load_checker
 from jiaodui.checks.model.origin import origin_of
+from jiaodui.checks.own.checker import OwnRulesChecker
+from jiaodui.checks.own.file import read_rules
 from jiaodui.checks.preferences import Preferences, require
 from jiaodui.checks.rules.checker import RuleChecker
 from jiaodui.errors import JiaoduiError
@@ -47,6 +49,7 @@ class Proofreader:
         sensitivity: `low` is safe to apply unseen, `normal` suits edited documents, `high` learners' text.
         glossary: A glossary file, or a mapping of wrong forms to right ones; a word mapped to itself is
             protected. It applies whatever `checks` says.
+        rules: A file of your own rules. They too apply whatever `checks` says.
         model: A model folder, or several for an ensemble of encoder-decoders. By default, the one in the package.
         fast: Let a screen pass what looks clean, which misses a few errors.
         device: `cpu`, `cuda`, or `auto` for a GPU if ONNX Runtime can use one.
@@ -67,6 +70,7 @@ class Proofreader:
         checks: Collection[str] | None = None,
         sensitivity: str = "normal",
         glossary: Location | Mapping[str, str] | None = None,
+        rules: Location | None = None,
         model: Location | Sequence[Location] | None = None,
         fast: bool = False,
         device: str = "auto",
@@ -86,6 +90,7 @@ class Proofreader:
             sensitivity=sensitivity,
             language="zh" if (language_of_locale() if language == "auto" else language) == "zh" else "en",
             glossaries=(Glossary(entries),) if entries else (),
+            own=() if rules is None else (read_rules(Path(rules)),),
             profile=profile,
             select=_strings("select", select),
             ignore=_strings("ignore", ignore),
@@ -95,7 +100,7 @@ class Proofreader:
         loaded = load_checker(_folders(model), of_model, device, fast=fast)
         self._origin = partial(origin_of, _folders(model), of_model, device, fast=fast)
         self._encoder = CachedEncoder(loaded.encoder) if loaded.encoder else None
-        checkers: list[Checker] = [ProseGuard(), GlossaryChecker(loaded.lexicon)]
+        checkers: list[Checker] = [ProseGuard(), GlossaryChecker(loaded.lexicon), OwnRulesChecker(loaded.lexicon)]
         if named is None or "rules" in named:
             checkers.append(RuleChecker(loaded.lexicon, self._encoder, texts))
         if loaded.checker:

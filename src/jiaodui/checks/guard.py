@@ -1,4 +1,4 @@
-"""Protects what is not Chinese prose: addresses, and sentences in Japanese or Korean."""
+"""Protects what is not Chinese prose: addresses, sentences in Japanese or Korean, and what the user's rules name."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -20,4 +20,5 @@ class ProseGuard:
     def check(self, passages: Iterable[Passage], preferences: Preferences) -> Iterator[Verdict]:
         for text in (passage.text for passage in passages):
             foreign = [(at, at + len(part)) for at, part in split_sentences(text, len(text)) if is_foreign(part)]
-            yield Verdict([], find_addresses(text) + foreign)
+            named = [span for own in preferences.own for span in own.protected(text)]
+            yield Verdict([], find_addresses(text) + foreign + named)

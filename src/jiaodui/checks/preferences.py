@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from jiaodui.checks.glossary.matching import Glossary
-from jiaodui.checks.registry import all_rules, chosen_rules, rules_under
+from jiaodui.checks.own.rules import OwnRules
+from jiaodui.checks.registry import chosen_rules, is_chosen, rule_named, rules_under
 from jiaodui.checks.rule import PROFILES
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 from jiaodui.text.edit import Edit, is_note
 from jiaodui.text.language import Language
+
+SENSITIVITIES = ("low", "normal", "high")
 
 
 def require(name: str, value: object, allowed: Sequence[str]) -> None:
@@ -26,6 +29,7 @@ class Preferences:
     language: Language = "en"
     glossaries: tuple[Glossary, ...] = ()
     """Where two disagree, the earlier one holds."""
+    own: tuple[OwnRules, ...] = ()
     profile: str = "general"
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
@@ -35,7 +39,7 @@ class Preferences:
     """Nobody will look at the edits before they are applied. Low sensitivity implies it."""
 
     def __post_init__(self) -> None:
-        require("sensitivity", self.sensitivity, ("low", "normal", "high"))
+        require("sensitivity", self.sensitivity, SENSITIVITIES)
         require("profile", self.profile, PROFILES)
         for prefix in (*self.select, *self.ignore):
             rules_under(str(prefix))
@@ -43,9 +47,11 @@ class Preferences:
     @cached_property
     def rules(self) -> frozenset[str]:
         """The names of those that are on."""
-        return chosen_rules(self.profile, self.select, self.ignore, high=self.sensitivity == "high")
+        names = {rule.name for own in self.own for rule in own.rules}
+        chosen = chosen_rules(self.profile, self.select, self.ignore, high=self.sensitivity == "high")
+        return chosen | {name for name in names if is_chosen(name, self.select, self.ignore, by_default=True)}
 
     def wants(self, edit: Edit) -> bool:
         if edit.rule not in self.rules or edit.kind in self.unwanted:
             return False
-        return all_rules()[edit.rule].safe or is_note(edit) or not (self.unseen or self.sensitivity == "low")
+        return rule_named(edit.rule).safe or is_note(edit) or not (self.unseen or self.sensitivity == "low")

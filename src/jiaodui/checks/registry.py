@@ -28,6 +28,7 @@ FAMILIES = {
     "official": Wording("Official documents", "公文格式"),
     "style": Wording("Style", "用法"),
     "glossary": Wording("Glossary", "词表"),
+    "own": Wording("Your own rules", "自定义规则"),
 }
 _NOT_ABOUT_WORDS = ("sentence", "punctuation", "number", "unit", "date", "numbering", "official")
 
@@ -38,6 +39,17 @@ def all_rules() -> Mapping[str, Rule]:
     written = (import_module(found.name) for found in pkgutil.walk_packages(families.__path__, f"{families.__name__}."))
     rules: list[Rule] = [rule for module in (model, *written, glossary) for rule in getattr(module, "RULES", ())]
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: [*FAMILIES].index(rule.family))}
+
+
+def is_own(name: str) -> bool:
+    return is_under(name, "own")
+
+
+def rule_named(name: str) -> Rule:
+    """That of any finding. Of a user's own rule, this tells only what they all share."""
+    if is_own(name):
+        return Rule(name=name, title=FAMILIES["own"], source=Wording("your rules", "用户规则"))
+    return all_rules()[name]
 
 
 def is_about_a_word(name: str) -> bool:
@@ -51,24 +63,29 @@ def is_under(name: str, prefix: str) -> bool:
 
 
 def rules_under(prefix: str) -> list[Rule]:
-    """The rule of this name, or all with this prefix. There must be one."""
+    """The rule of this name, or all with this prefix. There must be one, unless it would be the user's own."""
     rules = [rule for name, rule in all_rules().items() if is_under(name, prefix)]
-    if rules:
+    if rules or is_own(prefix):
         return rules
     if near := get_close_matches(prefix, [*FAMILIES, *all_rules()], 1):
         raise JiaoduiError(tr("no rule is named {name!r}; did you mean {near}?", name=prefix, near=near[0]))
     raise JiaoduiError(tr("no rule is named {name!r}; `jiaodui rules` lists them", name=prefix))
 
 
-@lru_cache(maxsize=256)
-def chosen_rules(profile: str, select: tuple[str, ...], ignore: tuple[str, ...], *, high: bool) -> frozenset[str]:
+def is_chosen(name: str, select: Iterable[str], ignore: Iterable[str], *, by_default: bool) -> bool:
     """The longer prefix wins, and of two that are the same, the one ignored."""
 
-    def longest(name: str, prefixes: Iterable[str]) -> int:
+    def longest(prefixes: Iterable[str]) -> int:
         return max((len(prefix.removesuffix(".")) for prefix in prefixes if is_under(name, prefix)), default=0)
 
-    def is_chosen(rule: Rule) -> bool:
-        lead = longest(rule.name, select), longest(rule.name, ignore)
-        return lead[0] > lead[1] if any(lead) else profile in rule.profiles or (high and rule.general_at_high)
+    lead = longest(select), longest(ignore)
+    return lead[0] > lead[1] if any(lead) else by_default
 
-    return frozenset(name for name, rule in all_rules().items() if is_chosen(rule))
+
+@lru_cache(maxsize=256)
+def chosen_rules(profile: str, select: tuple[str, ...], ignore: tuple[str, ...], *, high: bool) -> frozenset[str]:
+    return frozenset(
+        name
+        for name, rule in all_rules().items()
+        if is_chosen(name, select, ignore, by_default=profile in rule.profiles or (high and rule.general_at_high))
+    )

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_col_to_name
 
-from jiaodui.checks.registry import all_rules
+from jiaodui.checks.registry import rule_named
 from jiaodui.documents.document import Finding
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
@@ -96,7 +96,7 @@ class _Book:
             "right": words.query if finding.is_note else options,
             "kind": class_of(finding, self._language),
             "reason": edit.message,
-            "source": all_rules()[edit.rule].source.said_in(self._language),
+            "source": rule_named(edit.rule).source.said_in(self._language),
             "rule": edit.rule,
         }
 

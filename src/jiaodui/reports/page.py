@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby
 
-from jiaodui.checks.registry import all_rules
+from jiaodui.checks.registry import rule_named
 from jiaodui.documents.document import Finding
 from jiaodui.reports.headings import HEADINGS
 from jiaodui.reports.terminal import readable
@@ -44,7 +44,7 @@ def _cells(finding: Finding, language: Language) -> list[str]:
     before, marked, after = map(_text, finding.sentence)
     change = f"<mark>{marked}</mark>" if finding.is_note else f"<del>{marked}</del><ins>{_text(edit.replacement)}</ins>"
     where = place.where or (words.on_page.format(place.page) if place.page else "")
-    source = all_rules()[edit.rule].source.said_in(language)
+    source = rule_named(edit.rule).source.said_in(language)
     return [
         f"{_text(where)} {place.line}:{place.column}<small>{_text(place.heading)}</small>",
         f'<span lang="zh">{before}{change}{after}</span>',

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 from urllib.parse import quote
 
-from jiaodui.checks.registry import all_rules
+from jiaodui.checks.registry import rule_named
 from jiaodui.checks.rule import Rule
 from jiaodui.documents.document import Finding, Place
 from jiaodui.messages import spoken, tr
@@ -70,7 +70,7 @@ def sarif_log(
             }
         )
     broken = {result["ruleId"] for result in results}
-    rules = [_rule(rule) for name, rule in all_rules().items() if name in broken]
+    rules = [_rule(rule) for rule in map(rule_named, sorted(broken))]
     told = [{"level": level, "message": _message(f"{names}: {why}")} for names, why, level in coverage.unchecked()]
     succeeded = all(notification["level"] != "error" for notification in told)
     run = {

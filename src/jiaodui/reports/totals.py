@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
-from jiaodui.checks.registry import FAMILIES, all_rules
+from jiaodui.checks.registry import FAMILIES, rule_named
 from jiaodui.documents.document import Finding
 from jiaodui.text.language import Language
 
@@ -60,7 +60,7 @@ def _in_brief(paths: list[str]) -> str:
 
 
 def class_of(finding: Finding, language: Language) -> str:
-    return FAMILIES[all_rules()[finding.edit.rule].family].said_in(language)
+    return FAMILIES[rule_named(finding.edit.rule).family].said_in(language)
 
 
 def by_class(findings: Iterable[Finding], language: Language) -> list[tuple[str, int]]:

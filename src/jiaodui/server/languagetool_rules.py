@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fastapi import HTTPException
 
 from jiaodui.checks.model.rules import RULES as MODEL_RULES
-from jiaodui.checks.registry import FAMILIES, all_rules
+from jiaodui.checks.registry import FAMILIES, all_rules, rule_named
 from jiaodui.checks.rule import Rule
 from jiaodui.pipeline import Pipeline
 from jiaodui.text.edit import Edit
@@ -43,7 +43,7 @@ def _category(rule: Rule) -> str:
 
 def described(edit: Edit, language: Language) -> dict[str, Any]:
     """The model's and the glossary's findings go by their kind, under the ids that clients have stored."""
-    rule, kind = all_rules()[edit.rule], _KINDS[edit.kind]
+    rule, kind = rule_named(edit.rule), _KINDS[edit.kind]
     if rule.find is None:
         own, description, category = _id(edit.kind), kind.description, (kind.category, kind.category_name)
     else:
@@ -89,25 +89,22 @@ class Wanted:
             raise HTTPException(400, "enabledOnly=true needs enabledRules or enabledCategories")
         if self._mode not in _MODES:
             raise HTTPException(400, "the parameter 'mode' must be all, textLevelOnly or allButTextLevelOnly")
-        self._allowed = {
-            (rule.name, kind)
-            for rule in all_rules().values()
-            for kind in _KINDS
-            if (_covers(self._enabled, rule, kind) if self._only else not _covers(self._disabled, rule, kind))
-        }
+
+    def _allows(self, rule: Rule, kind: str) -> bool:
+        return _covers(self._enabled, rule, kind) if self._only else not _covers(self._disabled, rule, kind)
 
     def applied_to(self, pipeline: Pipeline) -> Pipeline:
         """A rule that is off displaces no other's finding. The model has no finding at the text's level."""
 
         def is_off(rule: Rule) -> bool:
             is_idle = self._mode == "textLevelOnly" and rule in MODEL_RULES
-            return is_idle or not any((rule.name, kind) in self._allowed for kind in _kinds_of(rule))
+            return is_idle or not any(self._allows(rule, kind) for kind in _kinds_of(rule))
 
         rules = all_rules().values()
         selected = [rule.name for rule in rules if _names(self._selected, rule)]
         return pipeline.varied(select=selected, ignore=[rule.name for rule in rules if is_off(rule)])
 
     def keeps(self, edit: Edit) -> bool:
-        is_of_text = all_rules()[edit.rule].needs_whole_document
+        is_of_text = rule_named(edit.rule).needs_whole_document
         in_mode = self._mode != ("allButTextLevelOnly" if is_of_text else "textLevelOnly")
-        return in_mode and (edit.rule, edit.kind) in self._allowed
+        return in_mode and self._allows(rule_named(edit.rule), edit.kind)

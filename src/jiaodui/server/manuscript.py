@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from fastapi import HTTPException
 
-from jiaodui.checks.registry import all_rules
+from jiaodui.checks.registry import all_rules, is_own
 from jiaodui.documents.document import Finding, Part, ReadOptions
 from jiaodui.documents.findings import placed
 from jiaodui.documents.formats import extension_of, open_document
@@ -140,7 +140,7 @@ def _fits(edit: Edit, text: str) -> bool:
     return (
         is_there
         and bool(edit.original or edit.replacement)
-        and edit.rule in all_rules()
+        and (edit.rule in all_rules() or is_own(edit.rule))
         and not _NOT_IN_XML.search(new)
     )
 

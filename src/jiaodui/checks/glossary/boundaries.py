@@ -21,6 +21,11 @@ Words = dict[tuple[int, int], float]
 """The log count of each span that is a word."""
 
 
+def inside_latin_word(text: str, start: int, end: int) -> bool:
+    edges = (text[max(0, start - 1) : start + 1], text[end - 1 : end + 1])
+    return any(len(edge) == 2 and edge.isascii() and edge.isalnum() for edge in edges)
+
+
 def cuts_a_word(text: str, start: int, end: int, right: str, lexicon: Lexicon) -> bool:
     if end - start < 2:
         return False

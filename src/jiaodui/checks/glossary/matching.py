@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from jiaodui.checks.glossary.boundaries import cuts_a_word
+from jiaodui.checks.glossary.boundaries import cuts_a_word, inside_latin_word
 from jiaodui.checks.glossary.chains import final_forms
 from jiaodui.checks.glossary.rules import FORM, NEAR_MISS
 from jiaodui.errors import JiaoduiError
@@ -58,7 +58,7 @@ class Glossary:
         """If `cautious`, terms of two characters have no near-misses: too much ordinary text is one."""
         matches = Verdict([], [])
         found = self._matcher.find_matches_as_indexes(text, overlapping=True)
-        whole = sorted((start, -end) for _, start, end in found if not _inside_latin_word(text, start, end))
+        whole = sorted((start, -end) for _, start, end in found if not inside_latin_word(text, start, end))
         # A wrong form may also begin before a protected term and run into it.
         terms = Spans((a, -b) for a, b in whole if self._entries.get(text[a:-b]) == text[a:-b])
         done = 0
@@ -111,11 +111,6 @@ class Glossary:
                         alike = _are_alike(text[offset], term[offset - start], strictly=len(term) == 2)
                         if alike and not _is_ordinary(text, start, start + len(term), offset, lexicon):
                             yield start, term, offset
-
-
-def _inside_latin_word(text: str, start: int, end: int) -> bool:
-    edges = (text[max(0, start - 1) : start + 1], text[end - 1 : end + 1])
-    return any(len(edge) == 2 and edge.isascii() and edge.isalnum() for edge in edges)
 
 
 def _are_alike(typed: str, meant: str, *, strictly: bool) -> bool:
