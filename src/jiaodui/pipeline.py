@@ -9,9 +9,10 @@ from typing import Any
 from jiaodui.checks.checker import Checker, Passage, Survey
 from jiaodui.checks.preferences import Preferences
 from jiaodui.checks.registry import is_under
-from jiaodui.checks.rule import Rule, Tally
+from jiaodui.checks.rule import Encoder, Rule, Tally
+from jiaodui.checks.safety import Safety
 from jiaodui.lexicon.words import Lexicon
-from jiaodui.text.edit import Report, settle, settle_notes
+from jiaodui.text.edit import Report, Verdict, is_note, settle, settle_notes
 
 Advance = Callable[[int], object]
 """Is told of each further stretch of characters that is done. It may raise, to stop the check."""
@@ -25,6 +26,7 @@ class Pipeline:
     """Where two disagree, the earlier one holds."""
     lexicon: Lexicon
     preferences: Preferences
+    encoder: Encoder | None = None
 
     @property
     def rules(self) -> list[Rule]:
@@ -72,9 +74,17 @@ class Pipeline:
             for checker, copy in zip(self.checkers, copies, strict=True)
         ]
         for text, passage in own:
-            verdicts = [next(run).keeping(self.preferences.wants) for run in runs]
+            verdicts = self._chosen(passage.text, [next(run) for run in runs])
             passage.reach(len(text))
             yield Report(text, settle(*verdicts), settle_notes(*verdicts))
+
+    def _chosen(self, text: str, verdicts: Sequence[Verdict]) -> list[Verdict]:
+        preferences = self.preferences
+        safety = Safety(text, self.lexicon, self.encoder, preferences.trusted)
+        verdicts = safety.judged([verdict.keeping(preferences.wants) for verdict in verdicts])
+        if preferences.unseen or preferences.sensitivity == "low":
+            return [verdict.keeping(lambda edit: edit.safe or is_note(edit)) for verdict in verdicts]
+        return verdicts
 
 
 def _readable(text: str) -> str:

@@ -105,7 +105,7 @@ class Proofreader:
             checkers.append(RuleChecker(loaded.lexicon, self._encoder, texts))
         if loaded.checker:
             checkers.append(ModelChecker(loaded.checker, loaded.edited, loaded.lexicon, texts))
-        self._pipeline = Pipeline(checkers, loaded.lexicon, preferences)
+        self._pipeline = Pipeline(checkers, loaded.lexicon, preferences, self._encoder)
 
     def check(self, text: str) -> Report:
         return next(self._pipeline.check_many([text]))

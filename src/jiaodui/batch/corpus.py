@@ -19,7 +19,7 @@ from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
 
 LONGEST_RECORD = 1_000_000
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_ARROW_TYPES = {int: pyarrow.int64(), float: pyarrow.float64(), str: pyarrow.string()}
+_ARROW_TYPES = {bool: pyarrow.bool_(), int: pyarrow.int64(), float: pyarrow.float64(), str: pyarrow.string()}
 _EDITS = pyarrow.list_(
     pyarrow.struct({f.name: _ARROW_TYPES.get(f.type, pyarrow.list_(pyarrow.string())) for f in fields(Edit)})  # type: ignore[arg-type]
 )

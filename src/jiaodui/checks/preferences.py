@@ -6,11 +6,11 @@ from functools import cached_property
 
 from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.checks.own.rules import OwnRules
-from jiaodui.checks.registry import chosen_rules, is_chosen, rule_named, rules_under
+from jiaodui.checks.registry import chosen_rules, is_chosen, rules_under
 from jiaodui.checks.rule import PROFILES
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
-from jiaodui.text.edit import Edit, is_note
+from jiaodui.text.edit import Edit
 from jiaodui.text.language import Language
 
 SENSITIVITIES = ("low", "normal", "high")
@@ -36,7 +36,9 @@ class Preferences:
     unwanted: frozenset[str] = frozenset()
     """Kinds of findings to drop, whatever their rule."""
     unseen: bool = False
-    """Nobody will look at the edits before they are applied. Low sensitivity implies it."""
+    """Nobody will look at the edits, so only the safe ones are wanted. Low sensitivity implies it."""
+    trusted: bool = False
+    """The user has asked for what the model finds at this sensitivity to be written unseen."""
 
     def __post_init__(self) -> None:
         require("sensitivity", self.sensitivity, SENSITIVITIES)
@@ -52,6 +54,4 @@ class Preferences:
         return chosen | {name for name in names if is_chosen(name, self.select, self.ignore, by_default=True)}
 
     def wants(self, edit: Edit) -> bool:
-        if edit.rule not in self.rules or edit.kind in self.unwanted:
-            return False
-        return rule_named(edit.rule).safe or is_note(edit) or not (self.unseen or self.sensitivity == "low")
+        return edit.rule in self.rules and edit.kind not in self.unwanted

@@ -68,6 +68,14 @@ class Hit(NamedTuple):
     details: Mapping[str, object] = {}
     """For the fields of the message. A `Wording` is said in the message's language."""
     alternatives: tuple[str, ...] = ()
+    partner: int = 0
+    """As in an `Edit`."""
+
+
+def paired(opening: Hit, closing: Hit) -> tuple[Hit, Hit]:
+    """Two marks that are changed together or not at all."""
+    distance = closing.start - opening.start
+    return opening._replace(partner=distance), closing._replace(partner=-distance)
 
 
 Finder = Callable[[Context], Iterable[Hit]]
@@ -87,7 +95,7 @@ class Rule:
     general_at_high: bool = False
     """A matter of taste that `general` has too at high sensitivity."""
     safe: bool = False
-    """Whether its edits may be applied unseen."""
+    """Whether its edits may be applied unseen, where `checks.safety` finds no reason to doubt them."""
     wrong: Mapping[str, str | None] = field(default_factory=dict)
     """Texts that break it, each as corrected, or with None if it gets a note."""
     right: Sequence[str] = ()

@@ -22,6 +22,10 @@ class Edit:
     message: str = ""
     rule: str = ""
     """A stable dotted name, such as `spelling.particle`."""
+    safe: bool = False
+    """Whether it may be written unseen. A checker sets it where it is sure, and `checks.safety` has the last word."""
+    partner: int = 0
+    """For one mark of a pair, how far the other's start is from this one's. The two are one finding."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +136,13 @@ def settle(*verdicts: Verdict) -> list[Edit]:
             if free and not any(starmap(clash, pairwise(neighbours))):
                 settled.insert(place, edit)
         taken += protected
-    return settled
+    return in_whole_pairs(settled)
+
+
+def in_whole_pairs(edits: list[Edit]) -> list[Edit]:
+    """Without any mark whose partner is not among them."""
+    marks = {(edit.start, edit.partner) for edit in edits if edit.partner}
+    return [edit for edit in edits if not edit.partner or (edit.start + edit.partner, -edit.partner) in marks]
 
 
 def settle_notes(*verdicts: Verdict) -> list[Edit]:

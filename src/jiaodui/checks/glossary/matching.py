@@ -72,9 +72,8 @@ class Glossary:
                 and not terms.touch(end, end)
                 and not cuts_a_word(text, start, end, self._forms[form], lexicon)
             ):
-                matches.edits.append(
-                    Edit(start, end, form, self._forms[form], "glossary", 1.0, (), _MESSAGES[language][0], FORM.name)
-                )
+                right, message = self._forms[form], _MESSAGES[language][0]
+                matches.edits.append(Edit(start, end, form, right, "glossary", 1.0, (), message, FORM.name, safe=True))
                 done = end
         taken = Spans(matches.protected + [(edit.start, edit.end) for edit in matches.edits])
         done = 0

@@ -14,6 +14,5 @@ NEAR_MISS = Rule(
     name="glossary.near_miss",
     title=Wording("One character away from a term in the glossary", "与词表中的词只差一个音近或形近字"),
     source=_SOURCE,
-    safe=True,
 )
 RULES = [FORM, NEAR_MISS]

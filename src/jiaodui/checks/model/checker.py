@@ -138,7 +138,8 @@ class ModelChecker:
         ]
         words = joined(sentence.read, accepted, self._lexicon, preferences.language)
         named = (replace(edit, rule=taste_rule(sentence.read, _change(edit))) for edit in words)
-        return [edit for edit in named if edit.rule or not only_taste]
+        kept = (edit for edit in named if edit.rule or not only_taste)
+        return [replace(edit, safe=not self._edited and self._checker.accepts(edit, "low")) for edit in kept]
 
     def _weighed(
         self, text: str, edits: Sequence[tuple[_Sentence, Edit]], characters: int, sensitivity: str
@@ -148,7 +149,8 @@ class ModelChecker:
             weights = self._edited.weigh(alarms, OwnUsage([text], self._corpus_usage), characters)
             for (sentence, edit), alarm, weight in zip(edits, alarms, weights, strict=True):
                 if self._edited.accepts(alarm, weight, sensitivity):
-                    yield sentence, replace(edit, confidence=weight.confidence)
+                    sure = self._edited.accepts(alarm, weight, "low")
+                    yield sentence, replace(edit, confidence=weight.confidence, safe=sure)
 
     def _placed(self, sentence: _Sentence, edit: Edit, hong_kong: bool, preferences: Preferences) -> Iterator[Edit]:
         """The edit as users see it, unless the sentence's own script has it already."""

@@ -1,4 +1,4 @@
-"""The rules that the model's findings go by. Sensitivity, not the rule, says how safe each finding is."""
+"""The rules that the model's findings go by."""
 
 from jiaodui.checks.rule import Rule, Wording
 from jiaodui.hanzi.particles import PARTICLES

@@ -73,4 +73,6 @@ def _edit(rule: Rule, hit: Hit, text: str, language: Language) -> Edit:
     message = (rule.message or rule.title).said_in(language).format_map({"old": old, "new": new} | details)
     kind = rule.kind or ("word_choice" if new == old else kind_of_change(old, new))
     confidence = _SAFE_CONFIDENCE if rule.safe else _CONFIDENCE
-    return Edit(hit.start, hit.end, old, new, kind, confidence, hit.alternatives, message, rule.name)
+    return Edit(
+        hit.start, hit.end, old, new, kind, confidence, hit.alternatives, message, rule.name, rule.safe, hit.partner
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jiaodui.checks.rule import Context, Hit, Rule, Wording, cite
+from jiaodui.checks.rule import Context, Hit, Rule, Wording, cite, paired
 from jiaodui.checks.rules.patterns import compiled
 from jiaodui.checks.rules.punctuation import standard
 from jiaodui.checks.rules.surroundings import HAN, after, before, is_prose
@@ -100,7 +100,11 @@ def _turned_quotes(text: str, pairs: list[_Pair]) -> list[Hit]:
     quoted = (text[start + 1 : end] for start, end in zip(quotes[::2], quotes[1::2], strict=True))
     if not all(compiled("[^，。；：、！？）].{0,200}(?<![：（])").fullmatch(words) for words in quoted):
         return []
-    return [Hit(at, at + 1, "“”"[number % 2]) for number, at in enumerate(quotes)]
+    hits: list[Hit] = []
+    for start, end in zip(quotes[::2], quotes[1::2], strict=True):
+        marks = Hit(start, start + 1, "“"), Hit(end, end + 1, "”")
+        hits += paired(*marks) if text[start] + text[end] == "”“" else marks
+    return hits
 
 
 def _lone_marks(text: str, alone: list[int]) -> Iterator[Hit]:
@@ -155,9 +159,9 @@ def _nested_alike(context: Context) -> Iterator[Hit]:
             if around and around[2] == mark and mark in "“「《（" and is_prose(text, start, end):
                 if mark != "（":
                     mark = {"“": "‘", "「": "『", "《": "〈"}[mark]
-                    yield from (Hit(start, start + 1, mark), Hit(end, end + 1, _CLOSER[mark]))
+                    yield from paired(Hit(start, start + 1, mark), Hit(end, end + 1, _CLOSER[mark]))
                 elif compiled(f"[{HAN}]").search(text, start, end):
-                    yield from (Hit(around[0], around[0] + 1, "〔"), Hit(around[1], around[1] + 1, "〕"))
+                    yield from paired(Hit(around[0], around[0] + 1, "〔"), Hit(around[1], around[1] + 1, "〕"))
             outer.append((start, end, mark))
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from jiaodui.checks.rule import Context, Hit, Rule, Wording
+from jiaodui.checks.rule import Context, Hit, Rule, Wording, paired
 from jiaodui.checks.rules.exemptions import enclosure
 from jiaodui.checks.rules.habits import is_habit
 from jiaodui.checks.rules.patterns import Match, compiled
@@ -70,6 +70,11 @@ def _half_width(context: Context) -> Iterator[Hit]:
             yield Hit(*match.span(), _FULL_WIDTH[mark])
 
 
+def _enclosing(match: Match, opener: str, closer: str, width: int = 1) -> tuple[Hit, Hit]:
+    start, end = match.span()
+    return paired(Hit(start, start + width, opener), Hit(end - width, end, closer))
+
+
 def _straight_pairs(text: str) -> Iterator[Match]:
     for paragraph in compiled(r'"[^\n]*').finditer(text):
         # With an odd one among them, there is no telling which opens.
@@ -91,22 +96,19 @@ def _straight_quotes(context: Context) -> Iterator[Hit]:
     for pair in _straight_pairs(context.text):
         is_in_chinese = compiled(f"[{HAN}]").search(context.text, max(0, pair.start() - 1), pair.end())
         if is_in_chinese and in_prose(pair, context):
-            yield Hit(pair.start(), pair.start() + 1, opener)
-            yield Hit(pair.end() - 1, pair.end(), closer)
+            yield from _enclosing(pair, opener, closer)
 
 
 def _half_width_brackets(context: Context) -> Iterator[Hit]:
     for match in compiled(_BRACKETED).finditer(context.text):
         if in_prose(match, context):
-            yield Hit(match.start(), match.start() + 1, "（")
-            yield Hit(match.end() - 1, match.end(), "）")
+            yield from _enclosing(match, "（", "）")
 
 
 def _angle_brackets(context: Context) -> Iterator[Hit]:
     for match in compiled(rf"<<(?<!<<<)(?=\w{{0,9}}[{HAN}])[^<>\n]{{1,60}}>>").finditer(context.text):
         if in_prose(match, context):
-            yield Hit(match.start(), match.start() + 2, "《")
-            yield Hit(match.end() - 2, match.end(), "》")
+            yield from _enclosing(match, "《", "》", width=2)
 
 
 RULES = [
