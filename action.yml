@@ -18,7 +18,7 @@ inputs:
     description: A file for the report, instead of the log.
     default: ""
   arguments:
-    description: Other flags of `jiaodui check`, parted by spaces.
+    description: Other flags of `jiaodui check`, quoted as for a shell. Nothing in them is expanded or run.
     default: ""
 
 runs:
@@ -74,7 +74,9 @@ runs:
         OUTPUT: ${{ inputs.output }}
         ARGUMENTS: ${{ inputs.arguments }}
       run: |
-        read -r -a flags <<< "--format $FORMAT ${ARGUMENTS//$'\n'/ }"
+        # Each word comes back quoted, so eval only splits them.
+        words=$("$PYTHON" -P -X utf8 -c 'import os, shlex; print(shlex.join(shlex.split(os.environ["ARGUMENTS"])), end="")')
+        eval "flags=(--format \"\$FORMAT\" $words)"
         if [ -n "$SINCE" ]; then flags+=(--since "$SINCE"); fi
         if [ -n "$OUTPUT" ]; then flags+=(--output "$OUTPUT"); fi
         flags+=(--)
@@ -83,7 +85,9 @@ runs:
         done <<< "$PATHS"
         status=0
         "$PYTHON" -P -m jiaodui check "${flags[@]}" || status=$?
-        if compgen -G "$JIAODUI_CACHE/*/*.onnx" > /dev/null; then echo "built=true" >> "$GITHUB_OUTPUT"; fi
+        # The folder's name is quoted, since on Windows it has backslashes.
+        built=("$JIAODUI_CACHE"/*/*.onnx)
+        if [ -e "${built[0]}" ]; then echo "built=true" >> "$GITHUB_OUTPUT"; fi
         exit "$status"
 
     # actions/cache saves only when a job succeeds, and the run after a failure is the one that must be quick.

@@ -296,6 +296,25 @@ def test_since_finds_a_new_copy_above_one_that_the_baseline_has(project):
     assert found(project, "a.md", "--since", "HEAD", "--baseline", "known.json", field="line") == [1]
 
 
+def test_since_compares_a_submodule_with_what_the_project_recorded(project, monkeypatch):
+    git("init", "-b", "trunk")
+    write("z.md", "身体建康。\n")
+    write("a-theme/a.md", "身体建康。\n")
+    for step in (("init", "-b", "other"), ("add", "-A"), ("commit", "-m", "-")):
+        git("-C", "a-theme", *step)
+    commit()
+    git("checkout", "-b", "work")
+    assert project("check", ".", "--since", "trunk")[:2] == (0, b"")
+    for name in ("z.md", "a-theme/a.md"):
+        write(name, "身体建康。\n\n又是建康。\n")
+    git("-C", "a-theme", "commit", "-am", "-")
+    commit()
+    places = [found(project, ".", "--since", "trunk", field=field) for field in ("path", "line")]
+    assert places == [["a-theme/a.md", "z.md"], [3, 3]]
+    monkeypatch.chdir("a-theme")
+    assert found(project, ".", "--since", "other^", field="line") == [3]
+
+
 def test_since_needs_a_repository_and_a_revision(project):
     write("a.md")
     assert "needs a git repository" in project("check", "a.md", "--since", "HEAD").err
@@ -316,14 +335,19 @@ def test_rules_lists_and_explains(project):
 
 def test_the_actions_step_takes_its_inputs_as_text(project, tmp_path):
     [step] = (step for step in yaml.safe_load((ROOT / "action.yml").read_bytes())["runs"]["steps"] if step.get("id") == "check")  # fmt: skip
-    for name in ("$(touch ran) 甲.md", "-b.md", "c.md"):
-        write(name, THREE)
+    for name in ("$(touch ran) 甲.md", "-b.md", "c.md", "my code/d.py", "C:\\a\\_temp/model/a.onnx"):
+        write(name, f"# {THREE}")
     given = {
-        "PATHS": "$(touch ran) 甲.md\n-b.md\n",
-        "ARGUMENTS": "--ignore date\n--ignore punctuation",
+        "PATHS": "$(touch ran) 甲.md\n-b.md\nmy code",
+        "ARGUMENTS": "--ignore 'date unit'\n--ignore punctuation --include '*.py' --exclude \"$(touch ran)\"",
+        "JIAODUI_CACHE": "C:\\a\\_temp",
         "FORMAT": "github",
     }
     runner = {"PYTHON": sys.executable, "GITHUB_OUTPUT": "outputs", "SINCE": "", "OUTPUT": ""}
     done = subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], env=os.environ | given | runner, capture_output=True)  # fmt: skip
     files = [line.partition(",")[0] for line in done.stdout.decode().splitlines()]
-    assert (done.returncode, files) == (1, ["::warning file=$(touch ran) 甲.md", "::warning file=-b.md"])
+    assert (done.returncode, files) == (
+        1,
+        ["::warning file=$(touch ran) 甲.md", "::warning file=-b.md", "::warning file=my code/d.py"],
+    )
+    assert (Path("outputs").read_text(), Path("ran").exists()) == ("built=true\n", False)

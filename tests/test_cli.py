@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 from lxml import html
+from typer.core import TyperGroup
 
 SLIP = "祝你身体建康！".encode()
 FIXED = "祝你身体健康！".encode()
@@ -41,7 +43,9 @@ def test_json_has_the_place_and_every_field_of_the_edit(cli):
         "alternatives",
         "message",
         "rule",
+        "sentence",
     ]
+    assert finding["sentence"] == SLIP.decode()
 
 
 def test_fix_writes_in_place_to_a_file_or_to_standard_output(cli):
@@ -151,8 +155,40 @@ def test_settings_come_from_the_nearest_file_and_flags_overrule_them(cli, monkey
 def test_github_annotations_escape_their_values(by_glossary):
     write("a,b.txt", "高数")
     assert by_glossary("check", "a,b.txt", "--format", "github").text.startswith(
-        "::warning file=a%2Cb.txt,line=1,col=1,endColumn=2,title=jiaodui glossary.form::高数 → 高等数学"
+        "::warning file=a%2Cb.txt,line=1,col=1,endColumn=2,title=jiaodui glossary.form::a,b.txt:1:1: 高数 → 高等数学"
     )
+
+
+def test_github_is_told_of_a_file_that_cannot_be_read(by_glossary):
+    write("a.md", "好")
+    write("cut.docx")
+    result = by_glossary("check", ".", "--format", "github")
+    assert (result.status, result.text.startswith("::error file=cut.docx,title=jiaodui::cut.docx: ")) == (2, True)
+
+
+def test_on_windows_paths_are_expanded_and_patterns_are_not(by_glossary, monkeypatch, tmp_path):
+    names = "a.md", "draft1.md", "draft2.md", "报告[1].txt", "报告1.txt"
+    for name in names:
+        write(name)
+    monkeypatch.setattr("jiaodui.cli.windows.ON_WINDOWS", True)
+    # Typer expands nothing elsewhere, so it is asked what it would have done.
+    usual, asked = TyperGroup.main, []
+    monkeypatch.setattr(TyperGroup, "main", lambda *a, **k: asked.append(k["windows_expand_args"]) or usual(*a, **k))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    result = by_glossary("fix", "*.md", "报告[1].txt", "--exclude", "draft*.md", "--glossary", "~/jiaodui.glossary")
+    assert (result.status, asked) == (0, [False])
+    assert [name for name in names if Path(name).read_bytes() == FIXED] == ["a.md", "报告[1].txt"]
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "gbk"])
+def test_piped_output_is_utf8_whatever_the_code_page(by_glossary, monkeypatch, code_page):
+    write("甲.txt")
+    out, err = (io.TextIOWrapper(io.BytesIO(), encoding=code_page, write_through=True) for _ in range(2))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", out)
+        patch.setattr(sys, "stderr", err)
+        by_glossary("check", "甲.txt", "乙.txt")
+    assert ("建康 → 健康" in out.buffer.getvalue().decode(), "乙.txt" in err.buffer.getvalue().decode()) == (True, True)
 
 
 def test_sarif(by_glossary):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import onnxruntime
 import pytest
 
 from jiaodui.documents.textfile import TextFile
+from jiaodui.errors import JiaoduiError
 from jiaodui.runtime import base, devices
 from jiaodui.text import saving
 
@@ -116,11 +118,39 @@ def test_a_gpu_that_does_not_start_prints_nothing(monkeypatch, capsys):
     assert (devices.choose_device("auto"), capsys.readouterr().out) == ("cpu", "")
 
 
+def test_cuda_from_pip_is_loaded_before_the_gpu_is_tried(monkeypatch):
+    runtime = Mock()
+    runtime.InferenceSession.return_value.get_providers.return_value = ["CUDAExecutionProvider"]
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    for name in ("preload_dlls", "InferenceSession"):
+        monkeypatch.setattr(onnxruntime, name, getattr(runtime, name))
+    assert (devices.choose_device("auto"), runtime.mock_calls[0][0]) == ("cuda", "preload_dlls")
+
+
+@pytest.mark.parametrize("is_silent", [True, False], ids=["silent", "refusing"])
+def test_a_hub_that_does_not_answer_is_asked_once(monkeypatch, tmp_path, is_silent):
+    import huggingface_hub
+
+    with socket.socket() as hub:
+        hub.bind(("127.0.0.1", 0))
+        if is_silent:
+            hub.listen()
+        url = f"http://127.0.0.1:{hub.getsockname()[1]}/c"
+        monkeypatch.setattr(huggingface_hub, "hf_hub_url", lambda *_, **__: url)
+        monkeypatch.setattr(huggingface_hub, "hf_hub_download", download := Mock())
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_ETAG_TIMEOUT", 0.2)
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        with pytest.raises(JiaoduiError, match=r"(?s)HF_ENDPOINT.*JIAODUI_BASE_MODEL"):
+            base.fetch("a/b", "c")
+    download.assert_not_called()
+
+
 def test_a_mirror_is_not_bypassed(monkeypatch):
     import huggingface_hub
     from huggingface_hub.utils._runtime import is_xet_available
 
-    monkeypatch.setenv("HF_ENDPOINT", "https://mirror.invalid")
+    monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1")
+    monkeypatch.setattr(base, "_require_answer", Mock())
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", False)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: f"xet {is_xet_available()}")
     assert (base.fetch("a/b", "c").name, huggingface_hub.constants.HF_HUB_DISABLE_XET) == ("xet False", False)

@@ -7,6 +7,12 @@ from lxml import html
 from test_cli import write
 from test_proofs import pdf, proof
 
+from jiaodui.documents.document import Finding
+from jiaodui.documents.outline import sentence_around
+from jiaodui.reports import sarif
+from jiaodui.reports.identity import identity
+from jiaodui.text.edit import Edit
+
 NOTICE = "# 报名\n\n大家好。请于6月31日前报名，\n祝你**身体**建康。\n"
 
 
@@ -95,7 +101,9 @@ def test_a_note_and_a_warning_in_the_formats_for_programs(check):
         False,
     )
     first, second = check("a.md", "--format", "github", "--warn", "date").text.splitlines()
-    assert first.startswith("::notice file=a.md,line=3,col=7,endColumn=11,title=jiaodui date.impossible::6月31日: ")
+    assert first.startswith(
+        "::notice file=a.md,line=3,col=7,endColumn=11,title=jiaodui date.impossible::a.md:3:7: 6月31日: "
+    )
     assert second.startswith("::warning ")
 
 
@@ -111,9 +119,29 @@ def test_sarif_describes_its_rules_and_keeps_fingerprints_when_lines_move(check)
     for rule, result in zip(before["tool"]["driver"]["rules"], before["results"], strict=True):
         assert rule["id"] == result["ruleId"]
         assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
-    old, new = (
-        [r["partialFingerprints"]["primaryLocationLineHash"] for r in log["results"]] for log in (before, after)
-    )
+    old, new = ([r["partialFingerprints"]["jiaoduiFinding/v1"] for r in log["results"]] for log in (before, after))
     assert (new[:2], len({*new})) == (old, 4)
     assert [log["invocations"][0]["executionSuccessful"] for log in (before, after)] == [True, False]
     assert "cut.docx" in after["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+
+
+def test_sarif_holds_what_github_takes_and_says_what_it_lacks(check, monkeypatch):
+    monkeypatch.setattr(sarif, "MOST_RESULTS", 1)
+    result = check("a.md", "--format", "sarif", "--warn", "date")
+    [kept] = json.loads(result.out)["runs"][0]["results"]
+    assert (kept["ruleId"], list(kept["partialFingerprints"])) == ("glossary.form", ["jiaoduiFinding/v1"])
+    assert all("only 1 of 2 findings" in text for text in (result.text, result.err))
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence", "entry"),
+    [
+        ("天黑了。他说：“走吧。”。好的。", "他说：“走吧。”。", "[。]"),
+        ("天黑了。他走了。”\n\n好的。", "他走了。”", "[”]"),
+    ],
+)
+def test_a_stray_mark_is_shown_with_its_sentence_and_keeps_its_entry(text, sentence, entry):
+    end = text.index(sentence) + len(sentence)
+    shown = sentence_around(text, end - 1, end)
+    finding = Finding(Edit(end - 1, end, sentence[-1], "", "punctuation", 1, rule="r"), None, [], sentence=shown)
+    assert ("".join(shown), identity(finding)) == (sentence, f"r {entry}")

@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 
 from jiaodui.errors import JiaoduiError, describe
@@ -70,19 +71,23 @@ def _tidily_stopped_by(names: tuple[str, ...]) -> Iterator[None]:
 
 
 def _run() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a pipe or a file its ANSI code page, which may have no Chinese.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     # Loading makes a million objects that all stay, and the collector would walk them again and again.
     gc.set_threshold(200_000)
     warnings.formatwarning = lambda message, *_, **__: f"jiaodui: {message}\n"
     from jiaodui.cli.commands import app
     from jiaodui.cli.usage import run_with_our_complaints
+    from jiaodui.cli.windows import from_home
 
+    run = partial(app, [*map(from_home, sys.argv[1:])], prog_name="jiaodui", windows_expand_args=False)
     output = sys.stdout
     try:
         if spoken() == "zh":
-            run_with_our_complaints(app)
-        app(prog_name="jiaodui")
+            run_with_our_complaints(run)
+        run()
     except SystemExit as stopped:
         # Typer ends a broken pipe with status 1, which here means findings.
         if isinstance(stopped.__context__, BrokenPipeError):

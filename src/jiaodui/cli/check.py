@@ -124,7 +124,7 @@ def run_check(given: dict[str, Any], checking: Checking) -> int:
 
 
 def _keep_changed(chosen: Selection, revision: str) -> Changes:
-    changes = Changes(revision, next((path for path in chosen.paths if path.is_file()), Path.cwd()))
+    changes = Changes(revision, chosen.paths)
     changed = {path: changes.has_changed(path) for path in chosen.paths}
     chosen.paths = [path for path in changed if changed[path]]
     for path in (path for path in changed if not changed[path]):

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from jiaodui.cli import options as o
+from jiaodui.cli.windows import matching
 from jiaodui.errors import needs_extra
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -162,7 +163,9 @@ def train(
 
 @app.command()
 def adapt(
-    texts: Annotated[list[Path], Argument(help="Your field's correct text, or TSV files of corrected pairs.")],
+    texts: Annotated[
+        list[Path], Argument(help="Your field's correct text, or TSV files of corrected pairs.", callback=matching)
+    ],
     output: Annotated[Path, Option("--output", "-o", help="The new model folder.")],
     minutes: Annotated[float, Option(min=0.1, help="About how long to take, scoring included.")] = 20,
     model: Annotated[Path | None, Option(help="Start from this model instead of the package's.")] = None,

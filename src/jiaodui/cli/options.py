@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from jiaodui.cli.windows import matching
 from jiaodui.messages import speak
 
 if TYPE_CHECKING:
@@ -32,7 +33,9 @@ Profile = Annotated[
 ]
 Select = Annotated[list[str] | None, _checking("Rules or prefixes to add to the profile.", metavar="RULES")]
 Ignore = Annotated[list[str] | None, _checking("Rules or prefixes to take from it.", metavar="RULES")]
-Corpus = Annotated[list[Path] | None, _checking("Your other documents, as evidence of your usage; may be repeated.")]
+Corpus = Annotated[
+    list[Path] | None, _checking("Your other documents, as evidence of your usage; may be repeated.", callback=matching)
+]
 Cache = Annotated[bool | None, _checking("Read and write remembered results, as is the default.")]
 Sensitivity = Annotated[
     Literal["low", "normal", "high"] | None,
@@ -45,7 +48,9 @@ Device = Annotated[str | None, _checking("auto, cpu or cuda.")]
 Language = Annotated[Literal["auto", "zh", "en"] | None, _checking("Of the messages; auto follows the locale.")]
 Config = Annotated[Path | None, _checking("A settings file, instead of the nearest jiaodui.toml or pyproject.toml.")]
 
-Paths = Annotated[list[Path], Argument(help="Files and folders; - is standard input.", readable=False)]
+Paths = Annotated[
+    list[Path], Argument(help="Files and folders; - is standard input.", readable=False, callback=matching)
+]
 Encoding = Annotated[str | None, _files("--encoding", "Of text files, instead of detecting it.")]
 Fields = Annotated[list[str] | None, _files("--field", "A column or JSON key to check; may be repeated.")]
 Exclude = Annotated[list[str] | None, _files("--exclude", "A pattern, as in .gitignore; may be repeated.")]

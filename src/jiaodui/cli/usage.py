@@ -1,17 +1,16 @@
 """Words the parser's complaints, which Typer gives only in English."""
 
 import sys
+from collections.abc import Callable
 from typing import Any, NoReturn
-
-import typer
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 
 
-def run_with_our_complaints(app: typer.Typer) -> NoReturn:
+def run_with_our_complaints(run: Callable[..., int | None]) -> NoReturn:
     try:
-        sys.exit(app(prog_name="jiaodui", standalone_mode=False) or 0)
+        sys.exit(run(standalone_mode=False) or 0)
     except Exception as error:
         # Their classes are Click's in some releases of Typer, and private in others.
         kinds = {kind.__name__ for kind in type(error).__mro__}

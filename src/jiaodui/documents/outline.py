@@ -7,6 +7,7 @@ _SENTENCE_REACH = 120
 _LONGEST_HEADING = 80
 _EARLIER_SENTENCES = re.compile(r".*(?:[。！？!?][”’」』）)]*|[\r\n])", re.DOTALL)
 _REST_OF_SENTENCE = re.compile(r"[^。！？!?\r\n]*[。！？!?]*[”’」』）)]*")
+_TRAILING_MARKS = "。！？!?”’」』）)》，,、；;：:.…\"' \u3000"
 _NUMBER = "[一二三四五六七八九十百零〇]+"
 _NUMBERED_TITLE = re.compile(
     rf"\s*(?:第(?:{_NUMBER}|\d+)(?:[章节節篇编編回]|部分)|{_NUMBER}、|[（(]{_NUMBER}[)）])[^。；;！？，]{{0,40}}"
@@ -22,7 +23,9 @@ def sentence_around(text: str, start: int, end: int) -> tuple[str, str, str]:
     before, marked = text[max(0, start - _SENTENCE_REACH) : start], text[start:end]
     # A finding about the mark that closes a sentence belongs to that sentence, not to the next.
     closes = marked.endswith(("。", "！", "？", "!", "?"))
-    earlier = _EARLIER_SENTENCES.match(before.rstrip("。！？!?") if closes else before)
+    # Nor does a stray mark after a sentence's end begin one.
+    trails = closes or (marked != "" and not marked.strip(_TRAILING_MARKS))
+    earlier = _EARLIER_SENTENCES.match(before.rstrip(_TRAILING_MARKS) if trails else before)
     rest = None if closes else _REST_OF_SENTENCE.match(text, end, end + _SENTENCE_REACH)
     before = before[earlier.end() :] if earlier else "…" * (start > _SENTENCE_REACH) + before
     after = rest[0] + "…" * (len(rest[0]) == _SENTENCE_REACH) if rest else ""

@@ -11,7 +11,7 @@ from rich.console import Console
 from jiaodui.documents.document import Finding
 from jiaodui.reports.page import findings_page
 from jiaodui.reports.sarif import sarif_log
-from jiaodui.reports.terminal import located_summary, printable, show
+from jiaodui.reports.terminal import located_summary, printable, readable, show
 from jiaodui.reports.totals import Coverage
 from jiaodui.text.language import Language
 
@@ -44,25 +44,35 @@ def _write_text(findings: Findings, reporting: Reporting) -> None:
 
 
 def _write_json(findings: Findings, reporting: Reporting) -> None:
-    for path, (edit, place, *_) in findings:
+    for path, finding in findings:
+        edit, place = finding.edit, finding.place
         located = {"path": path, "line": place.line, "column": place.column}
         fields = located | asdict(edit) | {"start": place.start, "end": place.end}
         further = {"where": place.where, "page": place.page, "warning": reporting.only_warns(edit.rule)}
+        fields["sentence"] = readable("".join(finding.sentence))
         fields |= {name: value for name, value in further.items() if value}
         reporting.write(json.dumps(fields, ensure_ascii=False) + "\n")
 
 
-def _write_github(findings: Findings, reporting: Reporting) -> None:
+def _annotation(level: str, message: str, **properties: object) -> str:
     def escaped(text: str, signs: str) -> str:
         return printable("".join(f"%{ord(char):02X}" if char in signs else char for char in text))
 
+    listed = ",".join(name + "=" + escaped(str(value), "%\r\n:,") for name, value in properties.items())
+    return f"::{level} {listed}::" + escaped(message, "%\r\n") + "\n"
+
+
+def _write_github(findings: Findings, reporting: Reporting) -> None:
+    """GitHub keeps ten annotations of a level and logs only the message of the rest, so that has the place too."""
     for path, finding in findings:
-        place, file, message = finding.place, escaped(path, "%\r\n:,"), escaped(located_summary(finding), "%\r\n")
-        level = "notice" if reporting.only_warns(finding.edit.rule) else "warning"
-        reporting.write(
-            f"::{level} file={file},line={place.line},col={place.column},"
-            f"endColumn={place.column + max(len(place.marked) - 1, 0)},title=jiaodui {finding.edit.rule}::{message}\n"
-        )
+        place, rule = finding.place, finding.edit.rule
+        level = "notice" if reporting.only_warns(rule) else "warning"
+        message = f"{path}:{place.line}:{place.column}: {located_summary(finding)} [{rule}]"
+        span = {"line": place.line, "col": place.column, "endColumn": place.column + max(len(place.marked) - 1, 0)}
+        reporting.write(_annotation(level, message, file=path, **span, title=f"jiaodui {rule}"))
+    for path, reason, gravity in reporting.coverage.unchecked():
+        if gravity != "note":
+            reporting.write(_annotation(gravity, f"{path}: {reason}", file=path, title="jiaodui"))
 
 
 def _write_sarif(findings: Findings, reporting: Reporting) -> None:

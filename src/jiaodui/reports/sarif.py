@@ -17,6 +17,8 @@ from jiaodui.reports.rules import explanation
 from jiaodui.reports.terminal import located_summary
 from jiaodui.reports.totals import Coverage
 
+MOST_RESULTS = 25_000
+"""GitHub refuses a log with more."""
 # Braces in a message are placeholders unless doubled, and brackets start links.
 _ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]"})
 
@@ -64,11 +66,19 @@ def sarif_log(
                 "level": "note" if only_warns(edit.rule) else "warning",
                 "message": _message(located_summary(finding)),
                 "locations": [_location(path, finding.place)],
-                # GitHub reads no fingerprint of another name.
-                "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[path, digest]}"},
+                # GitHub's upload adds primaryLocationLineHash, and warns of each that it did not make.
+                "partialFingerprints": {"jiaoduiFinding/v1": f"{digest}:{seen[path, digest]}"},
                 "properties": {"kind": edit.kind, "replacement": edit.replacement, "confidence": edit.confidence},
             }
         )
+    if len(results) > MOST_RESULTS:
+        cut = tr(
+            "only {limit:,} of {count:,} findings fit; a baseline or --since leaves fewer",
+            limit=MOST_RESULTS,
+            count=len(results),
+        )
+        coverage.pass_over("SARIF", cut)
+        results = sorted(results, key=lambda result: result["level"] == "note")[:MOST_RESULTS]
     broken = {result["ruleId"] for result in results}
     rules = [_rule(rule) for rule in map(rule_named, sorted(broken))]
     told = [{"level": level, "message": _message(f"{names}: {why}")} for names, why, level in coverage.unchecked()]

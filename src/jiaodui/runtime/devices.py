@@ -49,8 +49,10 @@ def _cuda_works() -> bool:
 
     probe = parse_model('<ir_version: 9, opset_import: ["" : 20]> probe (float[1] x) => (float[1] y) {y = Relu(x)}')
     try:
-        # Older releases ignore `enable_fallback`.
+        # Older releases ignore `enable_fallback`, and print why they fall back.
         with redirect_stdout(io.StringIO()):
+            # Only this finds the CUDA and cuDNN that pip installed.
+            onnxruntime.preload_dlls()
             return _CUDA in open_session(probe.SerializeToString(), "cuda").get_providers()
     except Exception:  # ONNX Runtime's errors have no base class of their own.
         return False
