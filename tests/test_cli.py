@@ -43,6 +43,7 @@ def test_json_has_the_place_and_every_field_of_the_edit(cli):
         "alternatives",
         "message",
         "rule",
+        "safe",
         "sentence",
     ]
     assert finding["sentence"] == SLIP.decode()

@@ -119,3 +119,17 @@ def test_the_command_line_speaks_chinese(by_glossary, monkeypatch, way):
     assert result.status == 2
     for said in ("a.txt: 已改正 1 处", "b.docx: 文件已损坏", "c.txt: 没有这个文件或文件夹"):
         assert said in result.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["check", "a", "--profile", "x"], "--profile 只能是 general, publishing, official 之一"),
+        (["serve", "--port", "x"], "--port 的取值不对"),
+        (["check", "a", "--profil"], "没有 --profil 这个选项"),
+        (["check"], "缺少参数"),
+    ],
+)
+def test_the_parser_complains_in_chinese(cli, arguments, said):
+    result = cli(*arguments, "--language", "zh")
+    assert (result.status, said in result.err) == (2, True)

@@ -38,6 +38,8 @@ def _complaint(error: Any, kinds: set[str]) -> str:
     name = error.param.opts[0]
     if "MissingParameter" in kinds:
         return tr("{name} is missing", name=name)
-    if choices := getattr(error.param.type, "choices", None):
+    # Typer's releases keep them under either name.
+    kind = getattr(error.param, "type", None) or getattr(error.param, "type_descriptor", None)
+    if choices := getattr(kind, "choices", None):
         return tr("{name} takes one of {choices}", name=name, choices=", ".join(map(str, choices)))
     return tr("{name} has a wrong value ({reason})", name=name, reason=error.message)

@@ -47,8 +47,12 @@ def _write_json(findings: Findings, reporting: Reporting) -> None:
     for path, finding in findings:
         edit, place = finding.edit, finding.place
         located = {"path": path, "line": place.line, "column": place.column}
-        fields = located | asdict(edit) | {"start": place.start, "end": place.end}
+        fields = (
+            located | asdict(edit) | {"start": place.start, "end": place.end, "safe": edit.safe and finding.writable}
+        )
         further = {"where": place.where, "page": place.page, "warning": reporting.only_warns(edit.rule)}
+        # It counts in the prose, not in the file.
+        del fields["partner"]
         fields["sentence"] = readable("".join(finding.sentence))
         fields |= {name: value for name, value in further.items() if value}
         reporting.write(json.dumps(fields, ensure_ascii=False) + "\n")
