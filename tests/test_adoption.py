@@ -140,11 +140,11 @@ def test_a_folder_with_nothing_that_can_be_read_is_not_called_clean(project, fla
     assert project("check", "docs", "--exclude", "*.adoc").status == 0
 
 
-def test_a_scan_in_a_folder_is_named_and_fails_nothing(project):
+def test_a_scan_in_a_folder_fails_the_check(project):
     write("docs/a.md", "好")
     write("docs/scan.pdf", pdf(None))
     result = project("check", "docs")
-    assert (result.status, "scan.pdf: skipped" in result.err, project("check", "docs/scan.pdf").status) == (0, True, 2)
+    assert (result.status, "scan.pdf: has no text" in result.err) == (2, True)
     write("docs/proof.pdf", content := proof())
     result = project("fix", "docs")
     assert (result.status, "proof.pdf: skipped" in result.err, Path("docs/proof.pdf").read_bytes()) == (

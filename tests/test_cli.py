@@ -132,9 +132,9 @@ def test_folders_follow_gitignore_and_excludes(by_glossary):
 
 def test_in_a_folder_type_is_ignored_and_unread_formats_are_named(by_glossary):
     write("docs/a.md", "`建康`")
-    write("docs/b.pdf")
+    write("docs/b.doc")
     result = by_glossary("check", "docs", "--type", "txt")
-    assert (result.status, "b.pdf: skipped" in result.err) == (0, True)
+    assert (result.status, "b.doc: skipped" in result.err) == (0, True)
 
 
 def test_settings_come_from_the_nearest_file_and_flags_overrule_them(cli, monkeypatch):

@@ -92,8 +92,8 @@ def test_a_file_whose_owner_or_permissions_a_rename_would_lose_is_written_in_pla
     assert (path.read_text(), path.stat().st_ino, path.stat().st_uid) == ("new", before.st_ino, before.st_uid)
 
 
-@pytest.mark.parametrize(("failure", "left"), [(KeyboardInterrupt, "a"), (OSError, "a.jiaodui-*")])
-def test_writing_in_place_is_finished_or_its_draft_is_kept(tmp_path, monkeypatch, failure, left):
+@pytest.mark.parametrize(("failure", "left"), [(KeyboardInterrupt, ["new"]), (OSError, ["nld text", "old text"])])
+def test_writing_in_place_is_finished_or_the_original_is_kept(tmp_path, monkeypatch, failure, left):
     def fail_once(descriptor, content):
         if content:
             monkeypatch.undo()
@@ -105,7 +105,21 @@ def test_writing_in_place_is_finished_or_its_draft_is_kept(tmp_path, monkeypatch
     monkeypatch.setattr(saving, "_write_all", fail_once)
     with pytest.raises(failure), saving.replacing(path) as draft:
         draft.write_text("new")
-    assert [file.read_text() for file in tmp_path.glob(left)] == ["new"]
+    assert [file.read_text() for file in sorted(tmp_path.glob("a*"))] == left
+
+
+def test_a_kill_while_writing_in_place_leaves_the_original_beside_the_file(tmp_path):
+    (path := tmp_path / "a.txt").write_text("old text")
+    os.link(path, tmp_path / "b")
+    program = """if True:
+        import os, pathlib
+        from jiaodui.text import saving
+        saving._write_all = lambda file, content: content and (os.write(file, content[:2]), os._exit(9))
+        with saving.replacing(pathlib.Path("a.txt")) as draft:
+            draft.write_text("new")
+    """
+    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=False).returncode == 9
+    assert [file.read_text() for file in sorted(tmp_path.glob("a*"))] == ["ned text", "old text"]
 
 
 def test_a_gpu_that_does_not_start_prints_nothing(monkeypatch, capsys):

@@ -72,7 +72,7 @@ def test_a_note_where_word_has_no_comments_is_attached_to_the_body():
     document.sections[0].header.paragraphs[0].text = "页眉"
     document.save(file := io.BytesIO())
     fixed = rewritten("docx", file.getvalue(), {"页眉": "页眉"}, tracked=True)
-    assert [comment.text for comment in docx.Document(io.BytesIO(fixed)).comments] == ["(header1) 页眉: 原因"]
+    assert [comment.text for comment in docx.Document(io.BytesIO(fixed)).comments] == ["(页眉) 页眉: 原因"]
     assert (len(select(fixed, "//w:commentReference")), select(fixed, "//w:commentReference", "header1")) == (1, [])
     box = f"<w:p><w:r><w:pict><w:txbxContent>{paragraph('框里')}</w:txbxContent></w:pict></w:r></w:p>"
     fixed = rewritten("docx", word_file(box), {"框里": "框里"}, tracked=True)

@@ -60,9 +60,7 @@ class FileRun:
         if path != STANDARD and path.is_file():
             if self._memory:
                 self._checksums[path] = sha256_of(path)
-            with self._chosen.reading(path):
-                document = self.open(path, path)
-            yield document
+            yield self.open(path, path)
             return
         # A pipe can be read only once, and a document is read to check it and again to write it.
         with tempfile.TemporaryDirectory() as scratch:
@@ -86,10 +84,9 @@ class FileRun:
         if commented and self._settings.language == "auto":
             pipeline = pipeline.varied(language="zh")
         try:
-            with self._chosen.reading(path):
-                for finding in self._found(path, document, pipeline):
-                    self._progress.hide()
-                    yield finding
+            for finding in self._found(path, document, pipeline):
+                self._progress.hide()
+                yield finding
         finally:
             self._progress.hide()
         self._chosen.coverage.files += 1
@@ -101,7 +98,7 @@ class FileRun:
             self._progress.advance(share * size)
 
         if not self._memory or path not in self._checksums:
-            return find_in(document, pipeline, advance, chosen.coverage.count)
+            return find_in(document, pipeline, advance, chosen.coverage.add)
         file = File(path, self._checksums.pop(path), chosen.ending_of(path), document, lambda: path in chosen.warnings)
         return self._memory.findings(file, pipeline, advance, chosen.coverage.add)
 

@@ -12,7 +12,6 @@ from jiaodui.checks.model.disk import DiskCache
 from jiaodui.documents.document import Document, Finding, Part
 from jiaodui.documents.findings import checked_parts, placed
 from jiaodui.pipeline import Pipeline
-from jiaodui.reports.totals import characters_in
 from jiaodui.runtime.folder import sha256_of
 from jiaodui.text.edit import Edit
 
@@ -69,7 +68,7 @@ class FileMemory:
         characters, is_quiet, may_be_kept, kept = 0, True, True, []
         for part, edits in checked_parts(file.document, pipeline, advance):
             found = placed(part, edits, pipeline.lexicon)
-            characters, is_quiet = characters + characters_in(part.text), is_quiet and not found
+            characters, is_quiet = characters + part.characters(), is_quiet and not found
             longest = max((len(text) for edit in edits for text in (edit.original, edit.replacement)), default=0)
             may_be_kept = may_be_kept and characters <= _MOST_CHARACTERS and longest <= _LONGEST_EDIT
             kept += [(_digest_of(part), edits)] if may_be_kept else []

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from jiaodui.documents.discovery import find_files
-from jiaodui.documents.formats import BEST_EFFORT, ON_REQUEST, UNREAD, extension_of
+from jiaodui.documents.formats import ON_REQUEST, UNREAD, extension_of
 from jiaodui.errors import JiaoduiError, describe
 from jiaodui.messages import tr
 from jiaodui.reports.progress import say
@@ -16,10 +16,6 @@ from jiaodui.settings import SETTINGS_FILES, Settings
 from jiaodui.text.saving import real_path
 
 STANDARD = Path("-")
-
-
-class _SkippedError(Exception):
-    pass
 
 
 class Selection:
@@ -102,17 +98,5 @@ class Selection:
             yield
         except BrokenPipeError:
             raise
-        except _SkippedError as error:
-            self.coverage.pass_over(str(path), str(error))
         except (JiaoduiError, OSError) as error:
             self._fail(path, error)
-
-    @contextmanager
-    def reading(self, path: Path) -> Iterator[None]:
-        """Within `guarding`. A scan or a locked book that happens to lie in a folder does not fail the run."""
-        try:
-            yield
-        except JiaoduiError as error:
-            if self.was_found(path) and extension_of(path) in BEST_EFFORT:
-                raise _SkippedError(error) from None
-            raise

@@ -1,12 +1,13 @@
 """Finds the files in a folder, as git would see it."""
 
-import os
+import io
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
 from jiaodui.documents.formats import FORMATS, ON_REQUEST, extension_of
+from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
 from jiaodui.text.patterns import Patterns, matches, plain_absolute
 
 Failed = Callable[[Path, OSError], None]
@@ -16,7 +17,8 @@ def _gitignore(folder: Path) -> list[Patterns]:
     path = folder / ".gitignore"
     if not path.is_file():
         return []
-    lines = os.fsdecode(path.read_bytes()).lstrip("\ufeff").splitlines()
+    content = path.read_bytes()
+    lines = content.decode(codec_for(io.BytesIO(content)), "replace").removeprefix(BYTE_ORDER_MARK).splitlines()
     return [Patterns(folder, list(filter(_is_pattern, lines)))]
 
 

@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple, Protocol
 
 from jiaodui.documents.outline import sentence_around
 from jiaodui.documents.prose import Prose, StoredChange
+from jiaodui.messages import tr
 from jiaodui.text.edit import Edit
 
 CONTEXT_REACH = 40
@@ -31,6 +32,11 @@ class ReadOptions:
     fields: Sequence[str] = ()
     warn: Callable[[str], object] = str
     """Told of what the user should know about a file that is read or written all the same."""
+    on_unread: Callable[[str], object] | None = None
+    """Told, in place of `warn`, that some of a file's prose was not checked."""
+
+    def unread(self, message: str) -> None:
+        (self.on_unread or self.warn)(message)
 
 
 class Place(NamedTuple):
@@ -45,10 +51,23 @@ class Place(NamedTuple):
     after: str
     """These three show the place."""
     where: str = ""
-    """In words, where line and column are not enough: `header1`, `Sheet1!B2`."""
+    """For programs, where line and column are not enough: `header1`, `Sheet1!B2`."""
     page: int | None = None
     heading: str = ""
     """The nearest one above."""
+    label: str | None = None
+    """What an editor calls the place, apart from its page, if `where` is not that."""
+
+    @property
+    def section(self) -> str:
+        """For people, beside a column of pages."""
+        return self.where if self.label is None else self.label
+
+    def in_words(self) -> str:
+        """For people, with the page once."""
+        if self.where or not self.page:
+            return self.section or self.where
+        return f"{tr('page {number}', number=self.page)} {self.section}".rstrip()
 
 
 def excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
@@ -82,6 +101,11 @@ class Finding(NamedTuple):
         return self._replace(changes=[change._replace(new=None) for change in self.changes])
 
 
+def characters_in(prose: str) -> int:
+    """All but spaces and the stand-ins for code and pictures."""
+    return sum(map(len, prose.split())) - prose.count("\ufffc")
+
+
 class Part:
     """A stretch of a document that is checked as one text."""
 
@@ -90,6 +114,10 @@ class Part:
         self.text, self.share = prose.text(), share
         self.headings = frozenset(start for start, is_heading in prose.outline.headings if is_heading)
         self._prose, self._locate = prose, locate
+
+    def characters(self) -> int:
+        """As the document shows them, so that a rate of findings counts both alike."""
+        return characters_in(self.text)
 
     def finding(self, edit: Edit) -> Finding | None:
         if edit.original == edit.replacement:

@@ -3,19 +3,17 @@
 import copy
 import io
 import posixpath
-import struct
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import BinaryIO
 from urllib.parse import unquote
 
 from lxml import etree
 
 from jiaodui.documents import limits
-from jiaodui.documents.document import Finding, Part, ReadOptions, Source, open_source, size_of
+from jiaodui.documents.archives import Archive
+from jiaodui.documents.document import Finding, Part, ReadOptions, Source, open_source
 from jiaodui.documents.html import read_html
 from jiaodui.documents.textfile import TextFile
 from jiaodui.errors import JiaoduiError
@@ -25,30 +23,27 @@ from jiaodui.text.edit import Edit
 _TEXT_TYPES = ("application/xhtml+xml", "text/html", "application/x-dtbncx+xml")
 _CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    struct.error,
-    EOFError,
-    KeyError,
-    RuntimeError,
-    ValueError,
-    etree.XMLSyntaxError,
-)
 
 
-def _xml(archive: zipfile.ZipFile, name: str) -> etree._Element:
-    limits.require_size(archive.getinfo(name).file_size, limits.WHOLE_TEXT_BYTES, name)
-    return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False, no_network=True))
+def _damaged(reason: str) -> JiaoduiError:
+    return JiaoduiError(tr("damaged, or not an EPUB ({reason}); get another copy", reason=reason))
 
 
-def _root(archive: zipfile.ZipFile) -> str:
+def _xml(archive: Archive, name: str) -> etree._Element:
+    limits.require_size(archive.sizes.get(name, 0), limits.WHOLE_TEXT_BYTES, name)
+    try:
+        return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False, no_network=True))
+    except etree.XMLSyntaxError as error:
+        raise _damaged(tr("{part} is not XML at line {line}", part=name, line=error.lineno)) from None
+
+
+def _root(archive: Archive) -> str:
     """Some books are packed together with the folder that they were made in."""
-    containers = (name for name in archive.namelist() if f"/{name}".endswith(f"/{_CONTAINER}"))
+    containers = (name for name in archive.sizes if f"/{name}".endswith(f"/{_CONTAINER}"))
     return min(containers, key=len, default="").removesuffix(_CONTAINER)
 
 
-def _text_names(archive: zipfile.ZipFile, root: str) -> list[str]:
+def _text_names(archive: Archive, root: str) -> list[str]:
     """In reading order, and then those outside it, such as the table of contents."""
     names: list[str] = []
     for rendition in _xml(archive, root + _CONTAINER).iter("{*}rootfile"):
@@ -63,9 +58,9 @@ def _text_names(archive: zipfile.ZipFile, root: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _encrypted_names(archive: zipfile.ZipFile, root: str) -> set[str]:
+def _encrypted_names(archive: Archive, root: str) -> set[str]:
     """Many books encrypt their fonts and nothing else."""
-    if root + _ENCRYPTION not in archive.namelist():
+    if root + _ENCRYPTION not in archive.sizes:
         return set()
     entries = _xml(archive, root + _ENCRYPTION).iter("{*}CipherReference")
     return {root + unquote(entry.get("URI", "")) for entry in entries}
@@ -93,34 +88,22 @@ class EpubFile:
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source = source
-        limits.require_size(size_of(source), limits.PACKAGE_BYTES, tr("the file"))
-        with self._zip() as archive:
-            sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
-            if len(sizes) > limits.PACKAGE_ENTRIES:
-                raise JiaoduiError(tr("has more parts than the limit of {limit:,}", limit=limits.PACKAGE_ENTRIES))
-            limits.require_size(sum(sizes.values()), limits.UNPACKED_BYTES, tr("its unpacked size"))
-            names = _text_names(archive, root := _root(archive))
-            if _encrypted_names(archive, root).intersection(names):
-                raise JiaoduiError(tr("its text is encrypted (DRM); get a copy without that"))
-            for name in (name for name in names if name not in sizes):
-                options.warn(tr("{name} is listed in the book but missing from it", name=name))
-            names = [name for name in names if name in sizes]
-            if not names:
-                raise JiaoduiError(tr("has no chapter with text"))
-            self._size = sum(sizes[name] for name in names)
-            limits.require_size(self._size, limits.UNPACKED_XML_BYTES, tr("its unpacked text"))
-            self._chapters = {
-                name: TextFile(read_html, limits.WHOLE_TEXT_BYTES, archive.read(name), options) for name in names
-            }
-
-    @contextmanager
-    def _zip(self) -> Iterator[zipfile.ZipFile]:
-        with open_source(self._source) as file:
-            try:
-                with zipfile.ZipFile(file) as archive:
-                    yield archive
-            except (*_DAMAGE, OSError):
-                raise JiaoduiError(tr("damaged, or not an EPUB; get another copy")) from None
+        archive = self._archive = Archive(source, _damaged)
+        names = _text_names(archive, root := _root(archive))
+        if _encrypted_names(archive, root).intersection(names):
+            raise JiaoduiError(tr("its text is encrypted (DRM); get a copy without that"))
+        for name in (name for name in names if name not in archive.sizes):
+            options.unread(tr("{name} is listed in the book but missing from it", name=name))
+        names = [name for name in names if name in archive.sizes]
+        if not names:
+            raise JiaoduiError(tr("has no chapter with text"))
+        self._size = sum(archive.sizes[name] for name in names)
+        limits.require_size(self._size, limits.UNPACKED_XML_BYTES, tr("its unpacked text"))
+        with archive.opened() as book:
+            contents = {name: book.read(name) for name in names}
+        self._chapters = {
+            name: TextFile(read_html, limits.WHOLE_TEXT_BYTES, content, options) for name, content in contents.items()
+        }
 
     def parts(self) -> Iterator[Part]:
         for name, chapter in self._chapters.items():
@@ -140,7 +123,7 @@ class EpubFile:
             return
         # zipfile goes back to fill in its headers, which an output opened for appending would not allow.
         packed = io.BytesIO()
-        with self._zip() as old, zipfile.ZipFile(packed, "w") as new:
+        with self._archive.opened() as old, zipfile.ZipFile(packed, "w") as new:
             # Each entry keeps its order and its compression: `mimetype` must be first, and uncompressed.
             for entry in old.infolist():
                 content = io.BytesIO()

@@ -17,15 +17,15 @@ def find_in(
     document: Document,
     pipeline: Pipeline,
     advance: Callable[[float], object] = float,
-    count: Callable[[str], object] = len,
+    count: Callable[[int], object] = int,
 ) -> Iterator[Finding]:
     """Edits and notes, in reading order.
 
-    `advance` is told of each further share of the document that is done, and `count` is given its prose.
+    `advance` is told of each further share of the document that is done, and `count` of its characters.
     """
     for part, edits in checked_parts(document, pipeline, advance):
         yield from placed(part, edits, pipeline.lexicon)
-        count(part.text)
+        count(part.characters())
 
 
 def checked_parts(

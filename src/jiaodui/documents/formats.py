@@ -1,35 +1,33 @@
 """Which format a file is in. A format's library is imported only when one of its files is opened."""
 
+import re
 from functools import partial
 from pathlib import Path
 
-from jiaodui.documents.document import Document, ReadOptions, Source, open_source
+from jiaodui.documents.document import Document, ReadOptions, Source, open_source, size_of
 from jiaodui.documents.limits import NOTEBOOK_BYTES, STREAMED_BYTES, WHOLE_TEXT_BYTES
 from jiaodui.documents.textfile import Reader, TextFile
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 
-_EVERYDAY = {
+_DOCUMENTS = {
     "txt": "plain", "text": "plain", "md": "markdown", "markdown": "markdown", "html": "html", "htm": "html",
     "xhtml": "html", "docx": "word", "xlsx": "excel", "srt": "subtitles", "vtt": "subtitles", "ass": "subtitles",
-    "ssa": "subtitles", "csv": "csv", "tsv": "tsv", "jsonl": "jsonl", "ndjson": "jsonl",
-}  # fmt: skip
-_FURTHER = {
-    "mdx": "mdx", "rst": "rst", "tex": "latex", "typ": "typst", "ipynb": "notebook", "po": "gettext",
-    "pptx": "powerpoint", "epub": "epub", "pdf": "pdf",
+    "ssa": "subtitles", "csv": "csv", "tsv": "tsv", "jsonl": "jsonl", "ndjson": "jsonl", "mdx": "mdx", "rst": "rst",
+    "tex": "latex", "typ": "typst", "ipynb": "notebook", "po": "gettext", "pptx": "powerpoint", "epub": "epub",
+    "pdf": "pdf",
 }  # fmt: skip
 _DATA = {"json": "json", "jsonc": "json", "yaml": "yaml", "yml": "yaml"}
 _SOURCE_CODE = {
     "py": "python", "pyi": "python", "js": "javascript", "jsx": "javascript", "mjs": "javascript", "cjs": "javascript",
     "ts": "typescript", "mts": "typescript", "cts": "typescript", "tsx": "tsx", "go": "go", "java": "java", "c": "c",
     "h": "cpp", "cc": "cpp", "cpp": "cpp", "cxx": "cpp", "hh": "cpp", "hpp": "cpp", "hxx": "cpp", "rs": "rust",
+    "cmake": "script", "conf": "script",
 }  # fmt: skip
 
-FORMATS = _EVERYDAY | _FURTHER | _DATA | _SOURCE_CODE
+FORMATS = _DOCUMENTS | _DATA | _SOURCE_CODE
 ON_REQUEST = {*_DATA, *_SOURCE_CODE}
 """Programs depend on these files, so a folder yields them only when a setting or a flag asks."""
-BEST_EFFORT = {*_FURTHER}
-"""In a folder, such a file that cannot be read is named and passed over, and the run does not fail."""
 COPY_ONLY = {"pdf"}
 """These cannot be corrected; `fix` writes a copy with the findings marked."""
 UNREAD = {
@@ -37,10 +35,17 @@ UNREAD = {
     "ods": ".xlsx", "ppt": ".pptx", "dps": ".pptx", "odp": ".pptx",
 }  # fmt: skip
 """Documents that we do not read, with what to save them as."""
+_READ_BY_PROGRAMS = re.compile(
+    r"(?:cmakelists|cmakecache|conanfile|compile_flags|robots|vocab|merges|tokens|user_?dict|stop_?words"
+    r"|(?:[a-z0-9]+[-_.])*(?:requirements|constraints)(?:[-_.][a-z0-9]+)*)\.txt"
+    r"|(?:gnu)?makefile|(?:docker|container|proc|pip|gem|rake|just|vagrant|caddy)file|codeowners|\.[a-z]+ignore|\.env"
+)
+_NEVER_EMPTY = {"word", "excel", "powerpoint", "epub", "pdf", "notebook"}
 
 
 def extension_of(path: Path) -> str:
-    return path.suffix.lower().removeprefix(".")
+    """A program's file that is named like plain text, as CMakeLists.txt is, counts as a .conf."""
+    return "conf" if _READ_BY_PROGRAMS.fullmatch(path.name.lower()) else path.suffix.lower().removeprefix(".")
 
 
 def _format_of(source: Source, extension: str) -> str:
@@ -53,9 +58,12 @@ def _format_of(source: Source, extension: str) -> str:
     if extension and extension not in FORMATS:
         raise JiaoduiError(
             tr("jiaodui does not read .{ending} files", ending=extension),
-            hint=tr("if it is plain text, add --type txt"),
+            hint=tr("jiaodui check --type txt reports on it as plain text, code and markup included"),
         )
-    return FORMATS.get(extension, "plain")
+    name = FORMATS.get(extension, "plain")
+    if name in _NEVER_EMPTY and not size_of(source):
+        raise JiaoduiError(tr("the file is empty (0 bytes); get another copy, or save it again"))
+    return name
 
 
 def _reader(name: str) -> tuple[Reader, int]:

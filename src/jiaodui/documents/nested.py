@@ -6,14 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from jiaodui.documents.prose import Escape, Prose, verbatim
+from jiaodui.documents.prose import Escape, Prose, never, verbatim
 from jiaodui.documents.textfile import Stretch
 
 _BLANK_LINES = re.compile(r"(?>(?:[ \t\r]*+\n)*)")
-
-
-def never(new: str) -> None:
-    """The escape of text that may be code: it is checked, and its corrections are left to the user."""
 
 
 class _Relay(Prose):

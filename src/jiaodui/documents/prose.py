@@ -17,6 +17,10 @@ def verbatim(text: str) -> str:
     return text
 
 
+def never(new: str) -> None:
+    """The escape of text that may be code: it is checked, and its corrections are left to the user."""
+
+
 class StoredChange(NamedTuple):
     """An edit, or a part of one, in terms of the stored text."""
 

@@ -17,6 +17,8 @@ from jiaodui.text.script import has_han
 
 _COMMENTS = {"comment", "line_comment", "block_comment"}
 _COMMENT_SIGN = re.compile(rb"""/[/*]|[#"']""")
+# Without a grammar, only this is surely a comment. In a list of word pieces, ##康 is an entry.
+_WHOLE_LINE_COMMENT = re.compile(r"(?<![^\r\n])[ \t]*+(#(?!#+[^#\s]|\[)[^\r\n]*)")
 _OPENING = re.compile(r"""(?P<line>//[/!]?<?|#:?)|(?P<block>/\*[*!]?+<?)|[rRuU]?(?P<quotes>\"\"\"|'''|"|')""")
 _LINE = re.compile(r"(?P<star>[ \t]*\*(?!\*\S))?(?P<indent>[ \t]*)(?P<text>[^\r\n]*)(?:\r\n?|\n|\Z)")
 _NEXT_LINE = re.compile(r"[ \t]*+(?:\r\n?|\n)[ \t]*")
@@ -50,6 +52,9 @@ def _comment_nodes(root: Node, data: bytes, *, has_docstrings: bool) -> Iterator
 
 
 def _comments(name: str, source: str) -> Iterator[Span]:
+    if name == "script":
+        yield from (found.span(1) for found in _WHOLE_LINE_COMMENT.finditer(source))
+        return
     data = re.sub(r"\r(?!\n)", "\n", source).encode()
     reached = end = 0
     for node in _comment_nodes(Parser(_grammar(name)).parse(data).root_node, data, has_docstrings=name == "python"):

@@ -89,7 +89,7 @@ class _Book:
             "number": number,
             "file": path,
             "page": place.page,
-            "section": " ".join(filter(None, (place.where, place.heading))),
+            "section": " ".join(filter(None, (place.section, place.heading))),
             "line": place.line,
             "sentence": "".join(finding.sentence),
             "wrong": edit.original or _INSERTION_MARK,

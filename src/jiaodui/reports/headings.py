@@ -31,7 +31,6 @@ class Headings(NamedTuple):
     report: str
     in_all: str
     place: str
-    on_page: str
     suggestion: str
     confidence: str
 
@@ -63,7 +62,6 @@ HEADINGS: dict[Language, Headings] = {
         report="Proofreading report",
         in_all="Findings: {}",
         place="Place",
-        on_page="page {}",
         suggestion="Suggestion",
         confidence="Confidence",
     ),
@@ -93,7 +91,6 @@ HEADINGS: dict[Language, Headings] = {
         report="校对报告",
         in_all="共 {} 处",
         place="位置",
-        on_page="第 {} 页",
         suggestion="建议",
         confidence="把握",
     ),

@@ -40,10 +40,10 @@ def _table(name: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> s
 
 
 def _cells(finding: Finding, language: Language) -> list[str]:
-    edit, place, words = finding.edit, finding.place, HEADINGS[language]
+    edit, place = finding.edit, finding.place
     before, marked, after = map(_text, finding.sentence)
     change = f"<mark>{marked}</mark>" if finding.is_note else f"<del>{marked}</del><ins>{_text(edit.replacement)}</ins>"
-    where = place.where or (words.on_page.format(place.page) if place.page else "")
+    where = place.in_words()
     source = rule_named(edit.rule).source.said_in(language)
     return [
         f"{_text(where)} {place.line}:{place.column}<small>{_text(place.heading)}</small>",

@@ -30,7 +30,7 @@ def summary(finding: Finding) -> str:
 
 
 def located_summary(finding: Finding) -> str:
-    return f"{finding.place.where}: {summary(finding)}".removeprefix(": ")
+    return f"{finding.place.in_words()}: {summary(finding)}".removeprefix(": ")
 
 
 def show(path: str, finding: Finding, *, only_warns: bool = False) -> Text:
@@ -40,7 +40,7 @@ def show(path: str, finding: Finding, *, only_warns: bool = False) -> Text:
     marked = printable(place.marked)
     return Text.assemble(
         (printable(f"{path}:{place.line}:{place.column}:"), "bold"),
-        printable(f" {place.where}:" if place.where else ""),
+        printable(f" {where}:" if (where := place.in_words()) else ""),
         (f" {tr('warning')}:" if only_warns else "", "yellow"),
         f" {printable(summary(finding))} ",
         (f"[{edit.rule} {edit.confidence:.2f}]", "dim"),

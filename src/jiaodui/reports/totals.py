@@ -21,20 +21,12 @@ class Unchecked(NamedTuple):
     """An error fails the run. A warning is about a file that was checked all the same."""
 
 
-def characters_in(prose: str) -> int:
-    """All but spaces and the stand-ins for code and pictures."""
-    return sum(map(len, prose.split())) - prose.count("\ufffc")
-
-
 @dataclass
 class Coverage:
     files: int = 0
     characters: int = 0
     _documents: list[Unchecked] = field(default_factory=list)
     _others: dict[str, list[str]] = field(default_factory=dict)
-
-    def count(self, prose: str) -> None:
-        self.characters += characters_in(prose)
 
     def add(self, characters: int) -> None:
         self.characters += characters

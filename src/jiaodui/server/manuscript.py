@@ -128,7 +128,7 @@ class Manuscript:
     def write_errata(self, output: BinaryIO, findings: list[Finding]) -> None:
         coverage = Coverage(files=1)
         for part in self._parts:
-            coverage.count(part.text)
+            coverage.add(part.characters())
         for warning in self.warnings:
             coverage.pass_over(self.name, warning)
         output.write(errata_sheet(((self.name, finding) for finding in findings), coverage, spoken()))

@@ -91,7 +91,7 @@ def _shown(batch: Batch) -> Iterator[dict[str, Any]]:
         yield Found.of(shifted(edit, batch.part_start), finding.term).model_dump() | {
             "alternatives": [other.edit.replacement for other in finding.alternatives],
             "writable": all(one.writable for one in (finding, *elsewhere)),
-            "where": finding.place.where + f" (+{len(elsewhere)})" * bool(elsewhere),
+            "where": finding.place.section + f" (+{len(elsewhere)})" * bool(elsewhere),
             "page": finding.place.page,
             "heading": finding.place.heading,
         }

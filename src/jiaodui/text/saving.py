@@ -6,6 +6,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from jiaodui.errors import describe
@@ -42,9 +43,9 @@ def replacing(path: Path, last_check: Callable[[], object] = object) -> Iterator
             last_check()
             draft.replace(target)
         else:
-            content = draft.read_bytes()
+            content, spare = draft.read_bytes(), f"{target.stem[:40]}{target.suffix[:10]}{scratch.name}.bak"
             last_check()
-            _overwrite(target, content, draft)
+            _overwrite(target, content, spare)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
@@ -64,21 +65,29 @@ def _made_like(target: Path, draft: Path) -> bool:
     return True
 
 
-def _overwrite(target: Path, content: bytes, draft: Path) -> None:
+def _overwrite(target: Path, content: bytes, spare_name: str) -> None:
+    """A copy of the old content stands beside the file until the new is whole, in case the process is killed."""
+    spare = target.with_name(spare_name)
     with target.open("rb+", buffering=0) as file:
-        old_size = file.seek(0, os.SEEK_END)
+        old = file.read()
         try:
+            with open(spare, "xb", opener=partial(os.open, mode=0o600)) as copy:
+                copy.write(old)
+                copy.flush()
+                os.fsync(copy.fileno())
             # Growing first meets a full disk while the old bytes are still whole.
-            _write_all(file.fileno(), content[old_size:])
+            _write_all(file.fileno(), content[len(old) :])
         except BaseException:
-            file.truncate(old_size)
+            file.truncate(len(old))
+            spare.unlink(missing_ok=True)
             raise
 
         def finish() -> None:
             file.seek(0)
-            _write_all(file.fileno(), content[:old_size])
+            _write_all(file.fileno(), content[: len(old)])
             file.truncate(len(content))
             os.fsync(file.fileno())
+            spare.unlink(missing_ok=True)
 
         try:
             finish()
@@ -86,8 +95,7 @@ def _overwrite(target: Path, content: bytes, draft: Path) -> None:
             finish()
             raise
         except OSError as error:
-            kept = draft.replace(target.with_name(f"{target.stem}{draft.parent.name}{target.suffix}"))
-            reason = tr("{reason}; the corrected file is kept as {path}", reason=describe(error), path=kept)
+            reason = tr("{reason}; the original is kept as {path}", reason=describe(error), path=spare)
             raise OSError(None, reason, str(target)) from None
 
 

@@ -18,8 +18,7 @@ from jiaodui.documents.latex.names import (
     ENVIRONMENT_ARGUMENTS,
     MACRO_ARGUMENTS,
 )
-from jiaodui.documents.nested import never
-from jiaodui.documents.prose import Escape
+from jiaodui.documents.prose import Escape, never
 from jiaodui.documents.textfile import Stretch
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr

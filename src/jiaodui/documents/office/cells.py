@@ -14,6 +14,11 @@ from jiaodui.messages import tr
 Runs = str | tuple[tuple[str, str], ...]
 """A string: the text and the formatting of each of its runs or, as most are and far smaller, its plain text."""
 
+Area = tuple[range, range]
+"""Rows and columns."""
+
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_COMPARES = re.compile("=|<>|IF|MATCH|LOOKUP|SWITCH|EXACT|FIND|SEARCH|PIVOT")
 _ADDRESS = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
 _LAST_ROW, _LAST_COLUMN = 1 << 24, 1 << 16
 
@@ -98,16 +103,37 @@ def text_of(runs: Runs) -> str:
     return runs if isinstance(runs, str) else "".join(text for text, _ in runs)
 
 
-def table_labels(package: Package, sheet: str) -> list[tuple[range, range]]:
-    """Rows and columns. A table repeats their text in its definition, and Excel rejects a file where they differ."""
+def _area(reference: str) -> Area:
+    first, _, last = reference.replace("$", "").partition(":")
+    # A whole column is `B:B`, and a whole row `2:2`.
+    if first.isalpha():
+        first, last = f"{first}1", f"{last or first}1048576"
+    elif first.isdecimal():
+        first, last = f"A{first}", f"XFD{last or first}"
+    (top, left), (bottom, right) = _position(first), _position(last or first)
+    return range(top, bottom + 1), range(left, right + 1)
+
+
+def quoted_in(holder: Element, tag: str) -> Iterator[str]:
+    """The strings in those formulas with this tag that compare or look up."""
+    formulas = (formula.text for formula in holder.iter(tag) if formula.text and _COMPARES.search(formula.text))
+    return (text.replace('""', '"') for formula in formulas for text in _QUOTED.findall(formula))
+
+
+def drop_downs(sheet: Element) -> list[Area]:
+    lists = (rule for rule in sheet.iter("{*}dataValidation") if rule.get("type") == "list")
+    return [_area(area) for rule in lists for area in (rule.get("sqref") or rule.findtext("{*}sqref") or "").split()]
+
+
+def table_labels(package: Package, sheet: str) -> list[Area]:
+    """A table repeats their text in its definition, and Excel rejects a file where they differ."""
     labels = []
     for table in map(package.xml, package.related(sheet, "table")):
-        first, _, last = table.get("ref", "").replace("$", "").partition(":")
-        (top, left), (bottom, right) = _position(first), _position(last or first)
+        rows, columns = _area(table.get("ref", ""))
         if table.get("headerRowCount") != "0":
-            labels.append((range(top, top + 1), range(left, right + 1)))
+            labels.append((rows[:1], columns))
         if table.get("totalsRowCount", "0") != "0":
-            labels.append((range(bottom, bottom + 1), range(left, right + 1)))
+            labels.append((rows[-1:], columns))
     return labels
 
 

@@ -9,20 +9,23 @@ from itertools import chain, islice
 from typing import BinaryIO, NamedTuple
 
 from jiaodui.documents.columns import HEADER_WITHIN_ROWS, no_such_columns, pick_columns
-from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt
+from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, characters_in, excerpt
 from jiaodui.documents.office.cells import (
+    Area,
     Cell,
     Runs,
     Walk,
     correct,
+    drop_downs,
     each_run,
     is_shared,
+    quoted_in,
     runs_of,
     table_labels,
     text_of,
 )
 from jiaodui.documents.office.package import RELATIONS, Element, Package
-from jiaodui.documents.prose import Prose, StoredChange
+from jiaodui.documents.prose import Prose, StoredChange, never, verbatim
 from jiaodui.documents.textfile import STRETCH_CHARACTERS
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
@@ -39,6 +42,7 @@ _SheetChanges = dict[int, dict[int, _Changes]]
 class _Sheet(NamedTuple):
     name: str
     part: str
+    is_hidden: bool
 
 
 class _Run(NamedTuple):
@@ -54,14 +58,20 @@ def _where(sheets: Sequence[_Sheet], cell: Cell) -> str:
 
 
 class _Strings(Part):
-    def __init__(self, strings: dict[Runs, "array[int]"], sheets: Sequence[_Sheet], share: float) -> None:
+    def __init__(
+        self, strings: dict[Runs, "array[int]"], sheets: Sequence[_Sheet], relied_on: set[str], share: float
+    ) -> None:
         prose = Prose(may_empty=True)
         for string, cells in strings.items():
+            escape = never if text_of(string) in relied_on else verbatim
             for number, (text, style) in enumerate(each_run(string)):
-                prose.add(text, 0, owner=_Run(string, number, Cell.unpacked(cells[0])), style=style)
+                prose.add(text, 0, owner=_Run(string, number, Cell.unpacked(cells[0])), escape=escape, style=style)
             prose.end_paragraph()
         super().__init__(prose, self._place, share)
         self._strings, self._sheets = strings, sheets
+
+    def characters(self) -> int:
+        return sum(characters_in(text_of(string)) * len(cells) for string, cells in self._strings.items())
 
     def _place(self, changes: list[StoredChange]) -> Place:
         first, last = changes[0], changes[-1]
@@ -80,8 +90,10 @@ class _Strings(Part):
         return sorted(each, key=lambda finding: finding.changes[0].owner.cell)
 
     def _in_cell(self, finding: Finding, cell: Cell) -> Finding:
+        where = _where(self._sheets, cell)
+        label = tr("{cell} (hidden sheet)", cell=where) if self._sheets[cell.sheet].is_hidden else None
         return finding._replace(
-            place=finding.place._replace(line=cell.row + 1, where=_where(self._sheets, cell)),
+            place=finding.place._replace(line=cell.row + 1, where=where, label=label),
             changes=[change._replace(owner=change.owner._replace(cell=cell)) for change in finding.changes],
             alternatives=tuple(self._in_cell(other, cell) for other in finding.alternatives),
         )
@@ -97,14 +109,25 @@ class ExcelFile:
         self._shared = [*map(runs_of, package.stream(self._shared_part, "{*}si"))] if self._shared_part else []
         parts = {link.id: link.part for link in package.relations(book) if link.kind == "worksheet"}
         self._sheets = [
-            _Sheet(sheet.get("name", ""), parts[link])
+            _Sheet(sheet.get("name", ""), parts[link], sheet.get("state", "visible") != "visible")
             for sheet in package.xml(book).iter(f"{X}sheet")
             if (link := sheet.get(f"{{{RELATIONS}}}id")) in parts
         ]
+        self._lists: dict[int, list[Area]] = {}
         self._cells: dict[Runs, array[int]] = defaultdict(lambda: array("Q"))
+        self._relied_on = set(quoted_in(package.xml(book), "{*}definedName"))
+        """Texts that a formula looks for, or that were chosen from a list: corrected, they would no longer match."""
         found = [self._read_sheet(number, options.fields) for number in range(len(self._sheets))]
         if options.fields and not any(found):
             raise no_such_columns(options.fields)
+        if any(self._lists.values()):
+            self._relied_on.update(
+                text_of(string) for string, cells in self._cells.items() if any(map(self._is_chosen, cells))
+            )
+
+    def _is_chosen(self, packed: int) -> bool:
+        sheet, row, column = Cell.unpacked(packed)
+        return any(row in rows and column in columns for rows, columns in self._lists.get(sheet, ()))
 
     def _string(self, held: Element) -> Runs:
         if not is_shared(held):
@@ -114,16 +137,22 @@ class ExcelFile:
             raise JiaoduiError(tr("damaged: a cell refers to text that is not there"))
         return self._shared[int(number)]
 
-    def _rows(self, part: str) -> Iterator[tuple[int, dict[int, Runs]]]:
-        walk = Walk()
-        for row in self._package.stream(part, "{*}row"):
+    def _rows(self, number: int) -> Iterator[tuple[int, dict[int, Runs]]]:
+        walk, row = Walk(), None
+        for row in self._package.stream(self._sheets[number].part, "{*}row"):
+            self._relied_on.update(quoted_in(row, "{*}f"))
             if cells := {column: self._string(held) for column, held in walk.enter(row)}:
                 yield walk.row, cells
+        if row is not None:
+            # What follows the rows is still in the tree.
+            rest = row.getroottree().getroot()
+            self._relied_on.update(quoted_in(rest, "{*}formula"))
+            self._lists[number] = drop_downs(rest)
 
     def _read_sheet(self, number: int, fields: Sequence[str]) -> bool:
         """Whether it has the columns that were asked for."""
         part = self._sheets[number].part
-        rows = self._rows(part)
+        rows = self._rows(number)
         top = list(islice(rows, HEADER_WITHIN_ROWS))
         picked = pick_columns(({at: text_of(string) for at, string in cells.items()} for _, cells in top), fields)
         if picked is None:
@@ -143,7 +172,7 @@ class ExcelFile:
             strings[string] = cells
             length += len(text_of(string)) + 1
             if length >= STRETCH_CHARACTERS or number == len(self._cells):
-                yield _Strings(strings, self._sheets, len(strings) / len(self._cells))
+                yield _Strings(strings, self._sheets, self._relied_on, len(strings) / len(self._cells))
                 strings, length = {}, 0
 
     def lines(self) -> list[str]:

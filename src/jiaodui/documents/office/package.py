@@ -1,13 +1,10 @@
 """The zip of XML parts that Word and Excel files are."""
 
 import copy
-import errno
 import io
 import posixpath
 import shutil
-import struct
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, BinaryIO, NamedTuple
@@ -16,7 +13,8 @@ from urllib.parse import unquote
 from lxml import etree
 
 from jiaodui.documents import limits
-from jiaodui.documents.document import Source, open_source, size_of
+from jiaodui.documents.archives import Archive
+from jiaodui.documents.document import Source, open_source
 from jiaodui.documents.office.strict import STRICT, Namespaces
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
@@ -74,36 +72,12 @@ class Package:
         self._rewritten: dict[str, list[bytes]] = {}
         self._namespaces = Namespaces()
         self._xml_bytes = 0
-        limits.require_size(size_of(source), limits.PACKAGE_BYTES, tr("the file"))
         with open_source(source) as file:
             if file.read(4) == _COMPOUND_FILE:
                 raise JiaoduiError(tr("has a password or is in Office's old format; save an unprotected copy"))
-        with self._zip() as archive:
-            self._sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+        self._archive = Archive(source, _damaged)
+        self._sizes = self._archive.sizes
         self._names = {unquote(name).lower(): name for name in self._sizes}
-        if len(self._sizes) > limits.PACKAGE_ENTRIES:
-            raise JiaoduiError(tr("has more parts than the limit of {limit:,}", limit=limits.PACKAGE_ENTRIES))
-        # zipfile never yields more than an entry declares, so the declared sizes can be trusted.
-        limits.require_size(sum(self._sizes.values()), limits.UNPACKED_BYTES, tr("its unpacked size"))
-
-    @contextmanager
-    def _zip(self) -> Iterator[zipfile.ZipFile]:
-        try:
-            with open_source(self._source) as file, zipfile.ZipFile(file) as archive:
-                yield archive
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            RuntimeError,
-            ValueError,
-            OverflowError,
-            struct.error,
-        ):
-            raise _damaged(tr("it cannot be unpacked")) from None
-        except OSError as error:
-            # Where bytes are missing, the zip's directory points before the start of the file.
-            raise (_damaged(tr("a part of it is missing")) if error.errno in (errno.EINVAL, None) else error) from None
 
     def _stored_name(self, part: str) -> str:
         """Letter case means nothing in a part's name."""
@@ -122,8 +96,7 @@ class Package:
         if part not in self._trees:
             self._xml_bytes += self._size(part)
             limits.require_size(self._xml_bytes, limits.UNPACKED_XML_BYTES, tr("its unpacked text"))
-            with self._zip() as archive:
-                content = self._namespaces.as_usual(archive.read(part))
+            content = self._namespaces.as_usual(self._archive.read(part))
             with _parsing(part):
                 root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True))
             _require_no_doctype(root, part)
@@ -142,7 +115,7 @@ class Package:
     def _elements(self, part: str, tag: str) -> Iterator[Element]:
         self._size(part)
         holder = None
-        with self._zip() as archive, archive.open(part) as file, _parsing(part):
+        with self._archive.opened() as archive, archive.open(part) as file, _parsing(part):
             metered = _Metered(file)
             for _, element in etree.iterparse(metered, tag=tag, resolve_entities=False, no_network=True):
                 if holder is None:
@@ -216,7 +189,7 @@ class Package:
             return
         # zipfile goes back to fill in its headers, which an output opened for appending would not allow.
         packed = io.BytesIO()
-        with self._zip() as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
+        with self._archive.opened() as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
             for entry in old.infolist():
                 with new.open(copy.copy(entry), "w") as file:
                     if entry.filename in self._changed:
@@ -255,7 +228,7 @@ def _parsing(part: str) -> Iterator[None]:
     except etree.XMLSyntaxError as error:
         # The parser gives up a little past our own limit.
         limits.require_depth(limits.NESTING + ("depth" in str(error)))
-        raise _damaged(tr("{part} is not XML: {reason}", part=part, reason=error)) from None
+        raise _damaged(tr("{part} is not XML at line {line}", part=part, line=error.lineno)) from None
 
 
 def _require_no_doctype(element: Element, part: str) -> None:

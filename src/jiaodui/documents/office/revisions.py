@@ -4,18 +4,21 @@ import copy
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 from itertools import count, islice, zip_longest
 
 from lxml import etree
 
 from jiaodui.documents.document import Finding
+from jiaodui.documents.office.forms import sealed_control
 from jiaodui.documents.office.package import Element, Package
+from jiaodui.documents.office.places import margin_of
 from jiaodui.documents.office.texts import changes_by_element, set_text
 from jiaodui.documents.prose import StoredChange
-from jiaodui.messages import tr
+from jiaodui.messages import speaking, tr
 from jiaodui.text.edit import Spans, in_short
+from jiaodui.text.script import han_of
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{_NAMESPACE}}}"
@@ -39,6 +42,12 @@ def _paragraph(element: Element) -> Element | None:
 
 def _takes_comments(element: Element) -> bool:
     return next(element.iterancestors(f"{W}hdr", f"{W}ftr", f"{W}txbxContent"), None) is None
+
+
+def _inline_control(finding: Finding) -> Element | None:
+    """A sealed control within a paragraph stays as it is, and a comment goes around it."""
+    controls = () if finding.writable else (sealed_control(change.owner) for change in finding.changes)
+    return next((control for control in controls if control is not None and _paragraph(control) is not None), None)
 
 
 def _span(change: StoredChange, length: int) -> tuple[int, int]:
@@ -65,18 +74,26 @@ class Reviser:
         used = (element.get(f"{W}id", "") for root in [*self._roots, *lists] for element in root.iter(f"{W}*"))
         taken = {int(number) for number in used if number.isdecimal()}
         self._ids = (str(number) for number in count(1) if number not in taken)
-        self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        # Word writes and reads local time here, for all the Z.
+        self._date = datetime.now().strftime("%Y-%m-%dT%H:%M:%SZ")
 
     def track(self, findings: Sequence[Finding], twins: Sequence[Finding]) -> None:
         """A finding that cannot be written gets only its comment, and `twins` get none."""
         findings = [finding for finding in findings if finding.writable or not self._was_said(finding)]
+        around = {
+            finding.changes[0]: control for finding in findings if (control := _inline_control(finding)) is not None
+        }
         # Splitting a run moves what follows in it, so its texts are taken from the last to the first.
-        grouped = changes_by_element([*findings, *twins])
+        grouped = changes_by_element([*(f for f in findings if f.changes[0] not in around), *twins])
         in_order = [text for root in self._roots for text in root.iter(f"{W}t") if text in grouped]
         marks: dict[StoredChange, tuple[Element, Element]] = {}
         for element in reversed(in_order):
             marks |= self._revise(element, grouped[element])
-        self._explain([(f, marks[f.changes[0]][0], marks[f.changes[-1]][1]) for f in findings])
+
+        def ends(first: StoredChange, last: StoredChange) -> tuple[Element, Element]:
+            return (around[first], around[first]) if first in around else (marks[first][0], marks[last][1])
+
+        self._explain([(f, *ends(f.changes[0], f.changes[-1])) for f in findings])
         for holder in dict.fromkeys(_parent(first) for first, _ in marks.values()):
             if holder.tag in _INSERTIONS:
                 self._split_around_ours(holder)
@@ -107,10 +124,13 @@ class Reviser:
         return run
 
     def _reason(self, finding: Finding) -> str:
-        edit, where = finding.edit, finding.place.where
+        edit = finding.edit
         shown = edit.original[:_LONGEST_QUOTED] if finding.is_note else in_short(edit.original, edit.replacement)
         reason = f"{shown}: {edit.message}" if shown else edit.message
-        return f"({where}) {reason}" if where.startswith(("header", "footer")) else reason
+        # A comment is in its reason's language, which need not be the user's.
+        with speaking("zh" if len(han_of(edit.message)) > edit.message.count(" ") else "en"):
+            margin = margin_of(finding.changes[0].owner)
+        return f"({margin}) {reason}" if margin else reason
 
     def _explain(self, marked: list[tuple[Finding, Element, Element]]) -> None:
         # A tracked change shows without its comment, and a note does not.

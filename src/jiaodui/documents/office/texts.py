@@ -7,7 +7,7 @@ from lxml import etree
 
 from jiaodui.documents.document import Finding, Place, excerpt
 from jiaodui.documents.office.package import XML_SPACE, Element
-from jiaodui.documents.prose import Prose, StoredChange
+from jiaodui.documents.prose import Escape, Prose, StoredChange, verbatim
 from jiaodui.text.edit import splice
 
 _UNSEEN_PROPERTIES = ("lang", "noProof", "rFonts", "kern")
@@ -30,12 +30,12 @@ class Passages:
         self._shown: list[str] = []
         self._length = 0
         self._homes: dict[Element, tuple[int, int]] = {}
-        self._passages: list[tuple[str, int, str]] = []
+        self._passages: list[tuple[str, int, str, str | None]] = []
 
-    def add(self, element: Element, within: str = "") -> None:
+    def add(self, element: Element, within: str = "", escape: Escape = verbatim) -> None:
         """`within` names the link or field that holds it."""
         self._homes[element] = (len(self._passages), self._length)
-        self.prose.add(element.text or "", 0, owner=element, style=within + formatting_of(element))
+        self.prose.add(element.text or "", 0, owner=element, escape=escape, style=within + formatting_of(element))
         self.show(element.text or "")
 
     def show(self, text: str) -> None:
@@ -43,19 +43,19 @@ class Passages:
         self._shown.append(text)
         self._length += len(text)
 
-    def end(self, line: int, where: str) -> None:
-        self._passages.append(("".join(self._shown), line, where))
+    def end(self, line: int, where: str, label: str | None = None) -> None:
+        self._passages.append(("".join(self._shown), line, where, label))
         self._shown, self._length = [], 0
         self.prose.end_paragraph()
 
     def locate(self, changes: list[StoredChange]) -> Place:
         (passage, first), (_, last) = self._homes[changes[0].owner], self._homes[changes[-1].owner]
-        text, line, where = self._passages[passage]
+        text, line, where, label = self._passages[passage]
         start, end = first + changes[0].start, last + changes[-1].end
-        return Place(line, start + 1, start, end, *excerpt(text, start, end), where)
+        return Place(line, start + 1, start, end, *excerpt(text, start, end), where, label=label)
 
     def lines(self) -> list[str]:
-        return [f"{where or line}: {text}\n" for text, line, where in self._passages if text]
+        return [f"{where or line}: {text}\n" for text, line, where, _ in self._passages if text]
 
 
 def set_text(element: Element, text: str) -> None:

@@ -7,11 +7,14 @@ from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from jiaodui.documents.document import Finding, Part, ReadOptions, Source
+from jiaodui.documents.office.forms import is_protected, sealed_control
 from jiaodui.documents.office.package import Element, Package
 from jiaodui.documents.office.pages import pages_of
+from jiaodui.documents.office.places import Labels
 from jiaodui.documents.office.revisions import Reviser, W
 from jiaodui.documents.office.texts import Passages, apply_changes, changes_by_element
 from jiaodui.documents.outline import looks_like_heading
+from jiaodui.documents.prose import never, verbatim
 
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _MATHS = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -46,6 +49,7 @@ class WordFile:
         others = sorted(self._package.related(self._main, "header", "footer", "footnotes", "endnotes"))
         self._parts = {self._package.xml(part): part for part in (self._main, *others)}
         self._passages, self._open_fields, self._page = Passages(), 0, 0
+        self._is_protected, labels = is_protected(self._package, self._main), Labels(self._package.xml(self._main))
         for root, part in self._parts.items():
             self._passages.prose.begin_aside()
             # A text box is stored twice, for new readers and for old.
@@ -54,7 +58,7 @@ class WordFile:
                 if part == self._main and self._is_heading(paragraph):
                     self._passages.prose.begin_heading()
                 self._read(paragraph, self._is_code(paragraph, f"{W}pPr/{W}pStyle"))
-                self._passages.end(number, "" if part == self._main else PurePosixPath(part).stem)
+                self._passages.end(number, "" if part == self._main else PurePosixPath(part).stem, labels.of(paragraph))
 
     def _is_code(self, element: Element, style_path: str) -> bool:
         return bool(style := _value(element, style_path)) and style in self._code_styles
@@ -74,7 +78,8 @@ class WordFile:
                 if (page := self._pages.get(child, self._page)) != self._page:
                     passages.prose.begin_page(page)
                     self._page = page
-                passages.add(child, _LINKED * is_linked)
+                is_sealed = self._is_protected or sealed_control(child) is not None
+                passages.add(child, _LINKED * is_linked, never if is_sealed else verbatim)
             elif child.tag == f"{W}fldChar":
                 self._open_fields += {"begin": 1, "end": -1}.get(child.get(f"{W}fldCharType", ""), 0)
             elif child.tag == f"{W}t" or child.tag in _OBJECTS:
@@ -88,9 +93,7 @@ class WordFile:
                 passages.prose.add_fixed("\t")
                 passages.show("\t")
             elif child.tag not in _UNSEEN and child.tag != f"{W}p":
-                # Word fills a bound content control from elsewhere, whatever is written in it.
-                is_bound = child.find(f"{W}sdtPr/{W}dataBinding") is not None
-                self._read(child, is_code or is_bound or self._is_code(child, f"{W}rPr/{W}rStyle"))
+                self._read(child, is_code or self._is_code(child, f"{W}rPr/{W}rStyle"))
 
     def parts(self) -> Iterator[Part]:
         yield Part(self._passages.prose, self._passages.locate)

@@ -38,11 +38,19 @@ def _is_unreadable(page: Page, drawn: pdfium.PdfPage) -> bool:
     return is_scan or (not text.strip(UNREADABLE) and pdfium.raw.FPDFPage_CountObjects(drawn) > 0)
 
 
+def _is_cut(source: Source) -> bool:
+    """PDFium reads what there is of a file that lost its end, and says nothing of the rest."""
+    with open_source(source) as file:
+        file.seek(max(0, size_of(source) - limits.MEGABYTE))
+        _, mark, rest = file.read().rpartition(b"%%EOF")
+    return not mark or b" obj" in rest
+
+
 def _locate(changes: list[StoredChange]) -> Place:
     line, start = changes[0].owner, changes[0].start
     end = max(change.end for change in changes if change.owner is line)
     where = tr("page {number}", number=line.page)
-    return Place(line.number, start + 1, start, end, *excerpt(line.text, start, end), where, line.page)
+    return Place(line.number, start + 1, start, end, *excerpt(line.text, start, end), where, line.page, label="")
 
 
 def _marked(finding: Finding) -> Iterator[tuple[Line, list[int]]]:
@@ -64,13 +72,15 @@ class PdfFile:
         self._source = source
         limits.require_size(size_of(source), limits.PDF_BYTES, tr("the file"))
         pages, unreadable = self._read_pages()
+        if _is_cut(source):
+            raise JiaoduiError(tr("it is cut short; get another copy, or export it again"))
         if not any(page.lines for page in pages):
             raise JiaoduiError(
                 tr("has no text that can be read, as in a scan; run text recognition (OCR) on it, or check its source")
             )
         if unreadable:
             named = ", ".join(map(str, unreadable[:_PAGES_NAMED])) + ", …" * (len(unreadable) > _PAGES_NAMED)
-            options.warn(
+            options.unread(
                 tr("text that cannot be read, as in a scan, was not checked on these pages: {pages}", pages=named)
             )
         self._paragraphs, self._body_size = paragraphs(pages), body_size(pages)

@@ -8,8 +8,7 @@ from rich.cells import cell_len
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
-from jiaodui.documents.nested import never
-from jiaodui.documents.prose import Escape
+from jiaodui.documents.prose import Escape, never
 from jiaodui.documents.rst.inline import add_inline, escape, name_of, referenced_names
 from jiaodui.documents.textfile import Stretch
 

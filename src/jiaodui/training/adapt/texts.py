@@ -1,6 +1,5 @@
 """Reads a user's files as training pairs."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +10,7 @@ from rapidfuzz.distance import Indel
 from jiaodui.checks.model.ranked import LONGEST_SENTENCE
 from jiaodui.documents.discovery import find_documents
 from jiaodui.documents.document import ReadOptions
-from jiaodui.documents.formats import BEST_EFFORT, extension_of, open_document
+from jiaodui.documents.formats import extension_of, open_document
 from jiaodui.errors import JiaoduiError
 from jiaodui.scoring.pairs import Pair, cells_of
 from jiaodui.text.files import read_lines
@@ -55,10 +54,7 @@ def _pairs_in(path: Path, encoding: str | None) -> list[Pair]:
         parts = open_document(path, extension_of(path), ReadOptions(encoding)).parts()
         sentences = [sentence for part in parts for _, sentence in split_sentences(part.text, LONGEST_SENTENCE)]
     except JiaoduiError as error:
-        if extension_of(path) not in BEST_EFFORT:
-            raise JiaoduiError(f"{path}: {error}") from None
-        warnings.warn(f"{path}: skipped: {error}", stacklevel=1)
-        return []
+        raise JiaoduiError(f"{path}: {error}") from None
     twins = sum(
         a.strip() != b.strip() and _alike(han_of(a), han_of(b)) for a, b in pairwise(filter(is_chinese, sentences))
     )
