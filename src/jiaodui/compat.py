@@ -27,7 +27,7 @@ class MacBertCorrector:
             notice = tr("{path} is not a jiaodui model folder; using jiaodui's own", path=model_name_or_path)
             warnings.warn(notice, stacklevel=2)
             model_name_or_path = None
-        self._proofreader = Proofreader(checks=["spelling"], sensitivity="high", model=model_name_or_path)
+        self._proofreader = Proofreader(checks=["spelling"], sensitivity="high", model=model_name_or_path, llm="")
 
     def correct(self, sentence: str, **kwargs: Any) -> Correction:
         return self.correct_batch([sentence], **kwargs)[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import tee
 from typing import Any
 
-from jiaodui.checks.checker import Checker, Passage, Survey
+from jiaodui.checks.checker import Checker, FirstReading, Passage, SecondReader, Survey
 from jiaodui.checks.preferences import Preferences
 from jiaodui.checks.registry import is_under
 from jiaodui.checks.rule import Encoder, Rule, Tally
@@ -27,11 +27,12 @@ class Pipeline:
     lexicon: Lexicon
     preferences: Preferences
     encoder: Encoder | None = None
+    second_reader: SecondReader | None = None
 
     @property
     def rules(self) -> list[Rule]:
         """Those that these checkers can find, whether on or off."""
-        return [rule for checker in self.checkers for rule in checker.rules]
+        return [rule for reader in (*self.checkers, self.second_reader) if reader for rule in reader.rules]
 
     def varied(self, *, select: Sequence[str] = (), ignore: Sequence[str] = (), **changes: Any) -> "Pipeline":
         """The same checkers with other `Preferences`, of which one that is None stays as it is.
@@ -61,10 +62,25 @@ class Pipeline:
         [report] = self._check([(text, survey, headings)], advance)
         return report
 
+    def protected(self, text: str) -> list[tuple[int, int]]:
+        """The spans that no correction may change."""
+        [first] = self._read([(text, self.survey([text]), ())], int)
+        return first.protected
+
     def _tallies(self) -> list[Tally]:
         return [*dict.fromkeys(tally for checker in self.checkers for tally in checker.tallies(self.preferences))]
 
     def _check(self, texts: Iterable[tuple[str, Survey, Collection[int]]], advance: Advance) -> Iterator[Report]:
+        if not self.second_reader:
+            return (first.report for first in self._read(texts, advance))
+        # It is much the slower, so the progress shown is its own.
+        readings = (
+            first._replace(passage=first.passage._replace(reach=_reaching(advance)))
+            for first in self._read(texts, lambda _: advance(0))
+        )
+        return self.second_reader.reread(readings, self.preferences)
+
+    def _read(self, texts: Iterable[tuple[str, Survey, Collection[int]]], advance: Advance) -> Iterator[FirstReading]:
         passages = (
             (text, Passage(_readable(text), survey, _reaching(advance), headings)) for text, survey, headings in texts
         )
@@ -76,7 +92,8 @@ class Pipeline:
         for text, passage in own:
             verdicts = self._chosen(passage.text, [next(run) for run in runs])
             passage.reach(len(text))
-            yield Report(text, settle(*verdicts), settle_notes(*verdicts))
+            protected = [span for verdict in verdicts for span in verdict.protected]
+            yield FirstReading(passage, Report(text, settle(*verdicts), settle_notes(*verdicts)), protected)
 
     def _chosen(self, text: str, verdicts: Sequence[Verdict]) -> list[Verdict]:
         preferences = self.preferences

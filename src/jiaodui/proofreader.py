@@ -1,9 +1,12 @@
 """The library's entry point."""
 
+import logging
 import os
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jiaodui.checks.checker import Checker
 from jiaodui.checks.glossary.checker import GlossaryChecker
@@ -19,12 +22,18 @@ from jiaodui.checks.own.checker import OwnRulesChecker
 from jiaodui.checks.own.file import read_rules
 from jiaodui.checks.preferences import Preferences, require
 from jiaodui.checks.rules.checker import RuleChecker
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, needs_extra
+from jiaodui.llm.configuration import named_endpoint
 from jiaodui.messages import tr
 from jiaodui.pipeline import Pipeline
 from jiaodui.runtime.folder import SHIPPED
 from jiaodui.text.edit import Report
 from jiaodui.text.language import language_of_locale
+
+if TYPE_CHECKING:
+    from jiaodui.llm.reading import Llm
+
+_LOG = logging.getLogger("jiaodui.llm")
 
 Location = str | os.PathLike[str]
 
@@ -39,6 +48,14 @@ def _strings(name: str, given: Iterable[str] | None) -> tuple[str, ...]:
 
 def _folders(model: Location | Sequence[Location] | None) -> list[Path]:
     return [Path(folder) for folder in ([model] if isinstance(model, str | os.PathLike) else model or [SHIPPED])]
+
+
+def _llm_named(url: str | None, model: str | None) -> "Llm | None":
+    if not (endpoint := named_endpoint(url, model)):
+        return None
+    with needs_extra("llm", "llm"):
+        from jiaodui.llm.reading import Llm
+    return Llm(endpoint)
 
 
 class Proofreader:
@@ -59,6 +76,9 @@ class Proofreader:
         select: Rules, or prefixes such as `punctuation`, to add to the profile.
         ignore: Those to take from it. The longer prefix wins.
         corpus: Your other texts, as evidence of your usage.
+        llm: The base URL of an OpenAI-compatible API, to which the text is then sent for a second reading. By default,
+            `JIAODUI_LLM` or your own configuration, and otherwise none; `""` is none whatever they say.
+        llm_model: Its model. The key comes from `JIAODUI_LLM_KEY`.
 
     Raises:
         JiaoduiError: If an argument is wrong or the model cannot be loaded.
@@ -79,6 +99,8 @@ class Proofreader:
         select: Collection[str] = (),
         ignore: Collection[str] = (),
         corpus: Iterable[str] | None = None,
+        llm: str | None = None,
+        llm_model: str | None = None,
     ) -> None:
         require("device", device, ("auto", "cpu", "cuda"))
         require("language", language, ("auto", "zh", "en"))
@@ -95,6 +117,7 @@ class Proofreader:
             select=_strings("select", select),
             ignore=_strings("ignore", ignore),
         )
+        self._llm = _llm_named(llm, llm_model)
         texts = _strings("corpus", corpus)
         of_model = None if named is None else [check for check in named if check != "rules"]
         loaded = load_checker(_folders(model), of_model, device, fast=fast)
@@ -108,22 +131,41 @@ class Proofreader:
         self._pipeline = Pipeline(checkers, loaded.lexicon, preferences, self._encoder)
 
     def check(self, text: str) -> Report:
-        return next(self._pipeline.check_many([text]))
+        [report] = self.check_many([text])
+        return report
 
     def check_many(self, texts: Iterable[str]) -> Iterator[Report]:
         """One report a text, in order. Texts are read only a little ahead of the reports taken."""
         if isinstance(texts, str):
             raise TypeError("check_many takes several texts; use check for one")
-        return self._pipeline.check_many(texts)
+        return self._with_llm(self._llm, texts) if self._llm else self._pipeline.check_many(texts)
+
+    def _with_llm(self, llm: "Llm", texts: Iterable[str]) -> Iterator[Report]:
+        reading = llm.reading()
+        _LOG.info(llm.notice())
+        for report in reading.added_to(self._pipeline).check_many(texts):
+            for problem in reading.take_problems():
+                warnings.warn(problem, stacklevel=2)
+            yield report
+        _LOG.info(reading.summary())
 
 
 def pipeline_of(proofreader: Proofreader) -> Pipeline:
-    """For our own front ends, which check documents, show progress, and vary the preferences between requests."""
+    """For our own front ends, which check documents, show progress, and vary the preferences between requests.
+
+    It sends nothing anywhere until a reading of `llm_of` is added to it.
+    """
     return proofreader._pipeline
+
+
+def llm_of(proofreader: Proofreader) -> "Llm | None":
+    return proofreader._llm
 
 
 def remember_on_disk(proofreader: Proofreader) -> DiskCache | None:
     """From now on the model's work outlasts the process, if what this returns is flushed. None without a model."""
+    if proofreader._llm:
+        proofreader._llm.memory.keep_on_disk()
     holders = (*proofreader._pipeline.checkers, proofreader._encoder)
     caches = [holder.cache for holder in holders if isinstance(holder, ModelChecker | CachedEncoder)]
     disk = DiskCache(results_folder(), proofreader._origin()) if caches else None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from jiaodui.checks.preferences import Preferences
 from jiaodui.checks.rule import Rule, Tally
-from jiaodui.text.edit import Verdict
+from jiaodui.text.edit import Report, Verdict
 
 
 class Survey:
@@ -41,3 +41,18 @@ class Checker(Protocol):
 
     def check(self, passages: Iterable[Passage], preferences: Preferences) -> Iterator[Verdict]:
         """A verdict for each passage, in order. It may read a little ahead, to keep every core at work."""
+
+
+class FirstReading(NamedTuple):
+    passage: Passage
+    report: Report
+    protected: list[tuple[int, int]]
+
+
+class SecondReader(Protocol):
+    """It comes after the checkers, and adds to what they have settled."""
+
+    rules: Sequence[Rule]
+
+    def reread(self, readings: Iterable[FirstReading], preferences: Preferences) -> Iterator[Report]:
+        """A report for each, in order. It may read a little ahead."""

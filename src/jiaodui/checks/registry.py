@@ -9,6 +9,7 @@ from importlib import import_module
 from jiaodui.checks import rules as families
 from jiaodui.checks.glossary import rules as glossary
 from jiaodui.checks.model import rules as model
+from jiaodui.checks.outside import rules as outside
 from jiaodui.checks.rule import Rule, Wording
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
@@ -29,6 +30,8 @@ FAMILIES = {
     "style": Wording("Style", "用法"),
     "glossary": Wording("Glossary", "词表"),
     "own": Wording("Your own rules", "自定义规则"),
+    "llm": Wording("Your LLM", "大模型"),
+    "given": Wording("Corrections from elsewhere", "外来修改"),
 }
 _NOT_ABOUT_WORDS = ("sentence", "punctuation", "number", "unit", "date", "numbering", "official")
 
@@ -37,7 +40,8 @@ _NOT_ABOUT_WORDS = ("sentence", "punctuation", "number", "unit", "date", "number
 def all_rules() -> Mapping[str, Rule]:
     """By name, in the order of `FAMILIES`. Each module in checks/rules adds its `RULES`."""
     written = (import_module(found.name) for found in pkgutil.walk_packages(families.__path__, f"{families.__name__}."))
-    rules: list[Rule] = [rule for module in (model, *written, glossary) for rule in getattr(module, "RULES", ())]
+    modules = (model, *written, glossary, outside)
+    rules: list[Rule] = [rule for module in modules for rule in getattr(module, "RULES", ())]
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: [*FAMILIES].index(rule.family))}
 
 

@@ -28,6 +28,14 @@ class Edit:
     """For one mark of a pair, how far the other's start is from this one's. The two are one finding."""
 
 
+class Unread(NamedTuple):
+    """A stretch that the user's LLM should have read, and did not."""
+
+    start: int
+    end: int
+    reason: str
+
+
 @dataclass(frozen=True, slots=True)
 class Report:
     text: str
@@ -35,6 +43,7 @@ class Report:
     """Sorted, and never overlapping."""
     notes: list[Edit] = field(default_factory=list)
     """Findings without a correction: each one's replacement is its original. Sorted; they may overlap."""
+    unread: list[Unread] = field(default_factory=list)
 
     @property
     def corrected(self) -> str:

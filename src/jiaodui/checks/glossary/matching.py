@@ -54,6 +54,11 @@ class Glossary:
                 self._by_half[term[len(term) // 2 :]].append(term)
         self._halves = AhoCorasick(self._by_half, implementation=Implementation.ContiguousNFA)
 
+    @property
+    def terms(self) -> list[str]:
+        """What it protects, and what it writes."""
+        return [*dict.fromkeys(self._entries.values())]
+
     def match(self, text: str, lexicon: Lexicon, language: Language, *, cautious: bool) -> Verdict:
         """If `cautious`, terms of two characters have no near-misses: too much ordinary text is one."""
         matches = Verdict([], [])

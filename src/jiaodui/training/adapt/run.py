@@ -78,7 +78,7 @@ def _test_pairs(field: FieldText, folder: ModelFolder) -> tuple[list[Pair], bool
 
 
 def _score(model: Path, pairs: Sequence[Pair]) -> SpellingScores:
-    reports = Proofreader(checks=["spelling"], sensitivity="high", model=model).check_many(s for s, _ in pairs)
+    reports = Proofreader(checks=["spelling"], sensitivity="high", model=model, llm="").check_many(s for s, _ in pairs)
     made = [changes_between(report.text, report.corrected) for report in reports]
     return score_spelling([changes_between(*pair) for pair in pairs], made)
 
