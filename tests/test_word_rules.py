@@ -6,6 +6,7 @@ from jiaodui import Proofreader
 from jiaodui.checks.registry import all_rules
 from jiaodui.lexicon.lists import right_forms, rows_of
 from jiaodui.proofreader import pipeline_of
+from jiaodui.text.layout import Layout
 
 FORMS = ("miswritten", "second_spellings", "variant_families", "variant_words", "institutions")
 
@@ -48,7 +49,7 @@ def test_the_mainlands_spellings_are_not_asked_of_traditional_text(strict):
 def test_a_name_is_compared_across_the_passages_of_a_document(strict):
     pipeline, passages = pipeline_of(strict), ["清川市多雨。\n", "青川市多山。\n", "青川市产茶。\n"]
     survey = pipeline.survey(passages)
-    corrected = [pipeline.check_passage(text, (), survey).corrected for text in passages]
+    corrected = [pipeline.check_passage(text, Layout(), survey).corrected for text in passages]
     assert corrected == ["青川市多雨。\n", *passages[1:]]
 
 

@@ -1,7 +1,7 @@
 """Surveys a document, runs a list of checkers over it, and settles what they find. Every front end runs this."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import tee
 from typing import Any
@@ -13,6 +13,7 @@ from jiaodui.checks.rule import Encoder, Rule, Tally
 from jiaodui.checks.safety import Safety
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.edit import Report, Verdict, is_note, settle, settle_notes
+from jiaodui.text.layout import Layout
 
 Advance = Callable[[int], object]
 """Is told of each further stretch of characters that is done. It may raise, to stop the check."""
@@ -51,26 +52,26 @@ class Pipeline:
     def check_many(self, texts: Iterable[str], advance: Advance = int) -> Iterator[Report]:
         """Each text is a document of its own."""
         tallies = self._tallies()
-        return self._check(((text, Survey(tallies, [_readable(text)]), ()) for text in texts), advance)
+        return self._check(((text, Survey(tallies, [_readable(text)]), Layout()) for text in texts), advance)
 
     def survey(self, texts: Iterable[str]) -> Survey:
         """Of one document, given as its passages. They are read only if a checker needs it."""
         return Survey(self._tallies(), map(_readable, texts))
 
-    def check_passage(self, text: str, headings: Collection[int], survey: Survey, advance: Advance = int) -> Report:
+    def check_passage(self, text: str, layout: Layout, survey: Survey, advance: Advance = int) -> Report:
         """Give a document's passages in order, each with the same survey."""
-        [report] = self._check([(text, survey, headings)], advance)
+        [report] = self._check([(text, survey, layout)], advance)
         return report
 
     def protected(self, text: str) -> list[tuple[int, int]]:
         """The spans that no correction may change."""
-        [first] = self._read([(text, self.survey([text]), ())], int)
+        [first] = self._read([(text, self.survey([text]), Layout())], int)
         return first.protected
 
     def _tallies(self) -> list[Tally]:
         return [*dict.fromkeys(tally for checker in self.checkers for tally in checker.tallies(self.preferences))]
 
-    def _check(self, texts: Iterable[tuple[str, Survey, Collection[int]]], advance: Advance) -> Iterator[Report]:
+    def _check(self, texts: Iterable[tuple[str, Survey, Layout]], advance: Advance) -> Iterator[Report]:
         if not self.second_reader:
             return (first.report for first in self._read(texts, advance))
         # It is much the slower, so the progress shown is its own.
@@ -80,9 +81,9 @@ class Pipeline:
         )
         return self.second_reader.reread(readings, self.preferences)
 
-    def _read(self, texts: Iterable[tuple[str, Survey, Collection[int]]], advance: Advance) -> Iterator[FirstReading]:
+    def _read(self, texts: Iterable[tuple[str, Survey, Layout]], advance: Advance) -> Iterator[FirstReading]:
         passages = (
-            (text, Passage(_readable(text), survey, _reaching(advance), headings)) for text, survey, headings in texts
+            (text, Passage(_readable(text), survey, _reaching(advance), layout)) for text, survey, layout in texts
         )
         own, *copies = tee(passages, 1 + len(self.checkers))
         runs = [

@@ -1,12 +1,13 @@
 """What the pipeline asks of the glossary, the rules and the model alike."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from jiaodui.checks.preferences import Preferences
 from jiaodui.checks.rule import Rule, Tally
 from jiaodui.text.edit import Report, Verdict
+from jiaodui.text.layout import Layout
 
 
 class Survey:
@@ -29,7 +30,7 @@ class Passage(NamedTuple):
     survey: Survey
     reach: Callable[[int], None]
     """A slow checker tells it the offset that it has come to. It raises if the caller has given up."""
-    headings: Collection[int] = ()
+    layout: Layout = Layout()
 
 
 class Checker(Protocol):

@@ -1,11 +1,12 @@
 """A rule: one kind of finding that a user can look up, select or ignore."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from jiaodui.text.language import Language
+from jiaodui.text.layout import Layout
 
 if TYPE_CHECKING:
     from jiaodui.lexicon.words import Lexicon
@@ -41,8 +42,7 @@ class Context(NamedTuple):
 
     text: str
     """Whole paragraphs, each ended by a line break. U+FFFC stands for code, a formula or a picture."""
-    headings: Collection[int]
-    """Where each paragraph starts that its format marks as a heading."""
+    layout: Layout
     strict: bool
     """False in the `general` profile, where a habit that the document keeps is no finding."""
     traditional: bool

@@ -38,7 +38,7 @@ class File(NamedTuple):
 
 
 def _digest_of(part: Part) -> str:
-    return digest(part.text, sorted(part.headings))[:16].hex()
+    return digest(part.text, sorted(part.layout.headings), part.layout.marks)[:16].hex()
 
 
 class FileMemory:

@@ -10,6 +10,7 @@ from jiaodui.documents.outline import sentence_around
 from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.messages import tr
 from jiaodui.text.edit import Edit
+from jiaodui.text.layout import Layout
 
 CONTEXT_REACH = 40
 
@@ -112,7 +113,8 @@ class Part:
     def __init__(self, prose: Prose, locate: Callable[[list[StoredChange]], Place | None], share: float = 1.0) -> None:
         """`locate` gives None where checking is switched off; `share` is this part's of the whole."""
         self.text, self.share = prose.text(), share
-        self.headings = frozenset(start for start, is_heading in prose.outline.headings if is_heading)
+        headings = frozenset(start for start, is_heading in prose.outline.headings if is_heading)
+        self.layout = Layout(headings, prose.marks)
         self._prose, self._locate = prose, locate
 
     def characters(self) -> int:

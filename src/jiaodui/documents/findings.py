@@ -42,7 +42,7 @@ def checked_parts(
 
 def _edits_in(part: Part, pipeline: Pipeline, survey: Survey, advance: Callable[[float], object]) -> list[Edit]:
     each = part.share / max(len(part.text), 1)
-    report = pipeline.check_passage(part.text, part.headings, survey, lambda characters: advance(characters * each))
+    report = pipeline.check_passage(part.text, part.layout, survey, lambda characters: advance(characters * each))
     return list(merge(report.edits, report.notes, key=lambda edit: edit.start))
 
 

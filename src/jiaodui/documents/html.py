@@ -9,6 +9,7 @@ from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.html_nesting import OpenElements
 from jiaodui.documents.prose import Escape
 from jiaodui.documents.textfile import Stretch, line_starts
+from jiaodui.text.layout import MarkKind
 
 NOT_PROSE = {
     "code",
@@ -33,6 +34,7 @@ INLINE = {
 _OBJECTS = {"code", "kbd", "samp", "var", "tt", "math", "svg", "img", "input"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_MARKS: dict[str, MarkKind] = {"table": "table", "tr": "row", "th": "cell", "td": "cell"}
 _TEXT_PIECE = re.compile(r"(?P<reference>&#?\w+;?)|(?P<wrap>[\r\n][ \t\r\n]*)|[^&\r\n]+|.", re.ASCII)
 TEMPLATES = r"\{%-?\s*(highlight|raw)\b.*?(?:end\1|\Z)|\{\{[^{}]*\}\}|\{%[^{}]*%\}"
 TEX_BRACKETS = r"\\[(\[](?>(?:[^\\]++|\\[^()\[\]])*)\\[)\]]"
@@ -105,6 +107,10 @@ class HtmlProse(HTMLParser):
         if tag in _HEADINGS and not self.hidden:
             self._stretch.prose.begin_heading()
         attributes = dict(attrs)
+        if tag in _MARKS and not self.hidden:
+            self._stretch.prose.mark(_MARKS[tag], attributes.get("colspan") or "")
+        elif tag == "a" and not (attributes.get("href") or "#").startswith("#"):
+            self._stretch.prose.mark("link")
         foreign = (attributes.get("lang") or "").startswith(("ja", "ko"))
         hides = tag in NOT_PROSE or foreign or attributes.get("spellcheck") == "false"
         if tag == "a" and self._after_link:
@@ -117,6 +123,8 @@ class HtmlProse(HTMLParser):
         self._end_text()
         self._open.close(tag)
         self._mark(tag, ending=True)
+        if tag in ("table", "a"):
+            self._stretch.prose.mark("table_end" if tag == "table" else "link_end")
         if tag == "a":
             self._after_link = True
             self._stretch.prose.add_line_break()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from jiaodui.documents.prose import Escape, Prose, never, verbatim
 from jiaodui.documents.textfile import Stretch
+from jiaodui.text.layout import MarkKind
 
 _BLANK_LINES = re.compile(r"(?>(?:[ \t\r]*+\n)*)")
 
@@ -30,6 +31,9 @@ class _Relay(Prose):
 
     def begin_heading(self) -> None:
         self._target.begin_heading()
+
+    def mark(self, kind: MarkKind, value: str = "") -> None:
+        self._target.mark(kind, value)
 
 
 class Role(Enum):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from jiaodui.documents.outline import Outline
 from jiaodui.text.edit import Edit, rewords
+from jiaodui.text.layout import Mark, MarkKind
 
 Escape = Callable[[str], str | None]
 """New text as its format writes it, or None if it cannot stand there safely."""
@@ -60,6 +61,7 @@ class Prose:
         self._offsets: list[int] = []
         self._length = 0
         self.outline = Outline()
+        self.marks: list[Mark] = []
 
     def add(
         self,
@@ -89,6 +91,15 @@ class Prose:
         """A break inside a sentence: it parts Latin words, and Chinese ones not at all."""
         if self._texts and self._texts[-1][-1].isascii():
             self.add_fixed(" ")
+        self.mark("line")
+
+    def mark(self, kind: MarkKind, value: str = "") -> None:
+        self.marks.append(Mark(self._length, kind, value))
+
+    def widen_cell(self, columns: str) -> None:
+        """For a format that tells a cell's width only after it has begun."""
+        if self.marks and self.marks[-1].kind == "cell":
+            self.marks[-1] = self.marks[-1]._replace(value=columns)
 
     def end_paragraph(self) -> None:
         if self._texts and self._texts[-1] != "\n":

@@ -80,7 +80,7 @@ class Manuscript:
                 end = lead + len(report.text)
                 yield Batch((offset + start, offset + end), offset, placed(part, edits, pipeline.lexicon), False)
                 start = end
-            report = pipeline.check_passage(text, part.headings, survey(), self._following(offset, advance))
+            report = pipeline.check_passage(text, part.layout, survey(), self._following(offset, advance))
             findings = placed(part, _found(report), pipeline.lexicon)
             yield Batch((offset, offset + len(text) + 1), offset, findings, True)
 

@@ -43,11 +43,11 @@ class RuleChecker:
 
     def check(self, passages: Iterable[Passage], preferences: Preferences) -> Iterator[Verdict]:
         rules = self._chosen(preferences)
-        for text, survey, _, headings in passages:
+        for text, survey, _, layout in passages:
             script = survey.counts[_script]
             context = Context(
                 text=text,
-                headings=headings,
+                layout=layout,
                 strict=preferences.profile != "general",
                 traditional=script["traditional"] > 0,
                 counts=survey.counts.__getitem__,

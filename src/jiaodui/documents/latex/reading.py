@@ -18,6 +18,7 @@ from jiaodui.documents.latex.names import (
     ENVIRONMENT_ARGUMENTS,
     MACRO_ARGUMENTS,
 )
+from jiaodui.documents.latex.structure import Structure
 from jiaodui.documents.prose import Escape, never
 from jiaodui.documents.textfile import Stretch
 from jiaodui.errors import JiaoduiError
@@ -63,6 +64,7 @@ class _Reading:
     def __init__(self, stretch: Stretch) -> None:
         self._stretch, self._source, self._prose = stretch, stretch.source, stretch.prose
         self._code_environments = set(_NEW_CODE_ENVIRONMENT.findall(stretch.source))
+        self._structure = Structure(stretch.source, stretch.prose)
         self._at = self._depth = 0
 
     def read(self, escape: Escape = _escape, closer: str = "") -> None:
@@ -90,6 +92,7 @@ class _Reading:
                 self._stretch.comments.append(token.span("comment"))
             case "paragraph":
                 self._prose.end_paragraph()
+                self._structure.border(token[0])
             case "wrap":
                 self._prose.add_line_break()
             case "object":
@@ -102,7 +105,9 @@ class _Reading:
                 self.read(escape, "}")
             case "environment":
                 self._environment(token["environment"], escape, begins=token["edge"] == "begin")
+                self._structure.environment(token["environment"], begins=token["edge"] == "begin")
             case "macro":
+                self._structure.macro(token["macro"], self._at)
                 self._macro(token["macro"], escape)
 
     def _end_of_maths(self, start: int, end: int) -> int:

@@ -17,6 +17,7 @@ from jiaodui.documents.markdown.syntax import parser
 from jiaodui.documents.markdown.templates import Templates
 from jiaodui.documents.nested import Role, Screened
 from jiaodui.documents.textfile import Stretch
+from jiaodui.text.layout import MarkKind
 from jiaodui.text.script import han_of
 
 _FOOTNOTE_LABEL = re.compile(r"[ \t>]*\[\^[^\]\s]+\]:")
@@ -26,6 +27,10 @@ _GUARDED = re.compile(rf"{TEX_BRACKETS}|(?<=[\r\n])\$\$[^$`]+\$\$|\]\([^()\r\n]*
 _CODE_IN_HTML = re.compile(r"(`{3,}+|~{3,}+).*?(?:\1|\Z)|`[^`]*`", re.DOTALL)
 _FILE_NAME = re.compile(r"\S+\.[A-Za-z]{3,4}")
 _OBJECTS = {"code_inline", "math_inline", "math_inline_double", "extension"}
+_MARKS: dict[str, MarkKind] = {
+    "table_open": "table", "tr_open": "row", "th_open": "cell", "td_open": "cell", "table_close": "table_end"
+}  # fmt: skip
+_TAG = re.compile(r"\\tag\*?\s?\{\(?([\w.-]{1,9})\)?\}")
 _TEXTS = {"prose", "text", "entity"}
 
 
@@ -46,6 +51,8 @@ class _Reading:
         self._stretch, self._prose = stretch, stretch.prose
         self._html = HtmlProse(stretch)
         self._cursor = 0
+        self._items: dict[int, int] = {}
+        """The next number of the list at each depth."""
 
     def read(self, body: int, *, is_mdx: bool) -> None:
         stretch, source = self._stretch, self._stretch.source
@@ -54,6 +61,7 @@ class _Reading:
         for token in parser(is_mdx=is_mdx).parse(source[body:]):
             limits.require_depth(token.level)
             stretch.skeleton.append((token.type, token.tag, token.info))
+            self._mark(token)
             if token.type == "heading_open":
                 self._prose.begin_heading()
             elif token.map and token.type == "html_block":
@@ -61,6 +69,19 @@ class _Reading:
             elif token.map and token.type == "inline":
                 self._read_inline(token, starts[token.map[0]], starts[token.map[1]])
             self._prose.end_paragraph()
+
+    def _mark(self, token: Token) -> None:
+        if token.type in _MARKS:
+            self._prose.mark(_MARKS[token.type])
+        elif token.type == "ordered_list_open":
+            self._items[token.level + 1] = int(token.attrs.get("start", 1))
+        elif token.type == "list_item_open" and token.info:
+            # A list is shown counting up from its first number, whatever the others are.
+            self._prose.mark("number", f"{self._items[token.level]}.")
+            self._items[token.level] += 1
+        elif token.type.startswith(("math", "amsmath")):
+            for number in [*_TAG.findall(token.content), *filter(None, [token.info])]:
+                self._prose.mark("number", f"({number})")
 
     def _read_html(self, start: int, end: int) -> None:
         self._html.read(start, end)
@@ -111,6 +132,7 @@ class _Reading:
                 (self._html if self._html.hidden else inline_html).read(in_source(first), in_source(last - 1) + 1)
             elif token.type == "link_close":
                 fixed_link = False
+                prose.mark("link_end")
                 prose.add_line_break()
             elif self._html.hidden or inline_html.hidden or fixed_link:
                 continue
@@ -120,12 +142,15 @@ class _Reading:
             elif token.type == "entity" and len(char := html.unescape(content[first:last])) == 1:
                 prose.add(char, in_source(first), end=in_source(last - 1) + 1, escape=_escape)
             elif token.type == "link_open":
+                if not str(token.attrs.get("href")).startswith("#"):
+                    prose.mark("link")
                 fixed_link = token.markup == "autolink" or _is_own_label(children, index, content)
                 if fixed_link:
                     prose.add_object()
             elif token.type == "image":
                 self._read_image(token, in_source)
             elif token.type in _OBJECTS:
+                self._mark(token)
                 prose.add_object()
             elif token.type in ("softbreak", "hardbreak"):
                 prose.add_line_break()

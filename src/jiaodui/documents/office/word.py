@@ -12,6 +12,7 @@ from jiaodui.documents.office.package import Element, Package
 from jiaodui.documents.office.pages import pages_of
 from jiaodui.documents.office.places import Labels
 from jiaodui.documents.office.revisions import Reviser, W
+from jiaodui.documents.office.structure import Structure, value_at
 from jiaodui.documents.office.texts import Passages, apply_changes, changes_by_element
 from jiaodui.documents.outline import looks_like_heading
 from jiaodui.documents.prose import never, verbatim
@@ -41,7 +42,7 @@ class WordFile:
         styles = {style.get(f"{W}styleId", ""): style for sheet in sheets for style in sheet.iter(f"{W}style")}
 
         def named(pattern: re.Pattern[str]) -> set[str]:
-            return {key for key, style in styles.items() if pattern.search(_value(style, f"{W}name"))}
+            return {key for key, style in styles.items() if pattern.search(value_at(style, f"{W}name"))}
 
         self._code_styles, self._contents_styles = named(_CODE_STYLE), named(_CONTENTS_STYLE)
         self._heading_styles = named(_HEADING_STYLE) | {key for key, style in styles.items() if _is_outlined(style)}
@@ -50,22 +51,29 @@ class WordFile:
         self._parts = {self._package.xml(part): part for part in (self._main, *others)}
         self._passages, self._open_fields, self._page = Passages(), 0, 0
         self._is_protected, labels = is_protected(self._package, self._main), Labels(self._package.xml(self._main))
+        structure = Structure(
+            self._parts, map(self._package.xml, self._package.related(self._main, "numbering")), styles
+        )
         for root, part in self._parts.items():
             self._passages.prose.begin_aside()
             # A text box is stored twice, for new readers and for old.
             shown = (p for p in root.iter(f"{W}p") if not _is_within(p, f"{_COMPATIBILITY}Fallback", f"{W}del"))
             for number, paragraph in enumerate(shown, 1):
+                for mark in structure.before(paragraph):
+                    self._passages.prose.mark(*mark)
                 if part == self._main and self._is_heading(paragraph):
                     self._passages.prose.begin_heading()
                 self._read(paragraph, self._is_code(paragraph, f"{W}pPr/{W}pStyle"))
                 self._passages.end(number, "" if part == self._main else PurePosixPath(part).stem, labels.of(paragraph))
+                for mark in structure.after(paragraph):
+                    self._passages.prose.mark(*mark)
 
     def _is_code(self, element: Element, style_path: str) -> bool:
-        return bool(style := _value(element, style_path)) and style in self._code_styles
+        return bool(style := value_at(element, style_path)) and style in self._code_styles
 
     def _is_heading(self, paragraph: Element) -> bool:
         text = "".join(text.text or "" for text in paragraph.iter(f"{W}t"))
-        style = _value(paragraph, f"{W}pPr/{W}pStyle")
+        style = value_at(paragraph, f"{W}pPr/{W}pStyle")
         if not text.strip() or style in self._contents_styles:
             return False
         return style in self._heading_styles or _is_outlined(paragraph) or looks_like_heading(text)
@@ -115,13 +123,8 @@ class WordFile:
         self._package.write(output)
 
 
-def _value(element: Element, path: str) -> str:
-    found = element.find(path)
-    return "" if found is None else found.get(f"{W}val", "")
-
-
 def _is_outlined(paragraph_or_style: Element) -> bool:
-    return _value(paragraph_or_style, f"{W}pPr/{W}outlineLvl") not in ("", _BODY_LEVEL)
+    return value_at(paragraph_or_style, f"{W}pPr/{W}outlineLvl") not in ("", _BODY_LEVEL)
 
 
 def _is_within(element: Element, *tags: str) -> bool:

@@ -52,9 +52,9 @@ def _toned_down(match: Match) -> str:
 def _stop_after_heading(context: Context) -> Iterator[Hit]:
     text = context.text
     numbered = (match.start() for match in compiled(_HEADING).finditer(text))
-    for start in {*context.headings, *numbered}:
+    for start in {*context.layout.headings, *numbered}:
         line = after(text, start, 60).rstrip()
-        is_sentence = start not in context.headings and compiled(f"，|{_DESCRIBES}").search(line)
+        is_sentence = start not in context.layout.headings and compiled(f"，|{_DESCRIBES}").search(line)
         if len(line) < 40 and line.endswith("。") and line.count("。") == 1 and not is_sentence:
             yield Hit(start + len(line) - 1, start + len(line), "")
 
