@@ -87,7 +87,7 @@ class Trainer:
         self._identity, self._inputs = identity, inputs
         self._checkpoint = output / WORK / "checkpoint.pt"
         self._steps = schedule.steps_for(len(task))
-        bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported()
+        bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
         self._accelerator = Accelerator(
             mixed_precision="bf16" if bf16 else "no",
             cpu=training_device().type == "cpu",

@@ -26,7 +26,7 @@ Writer = Literal["native", "learner"]
 
 class Source(Record):
     path: Path
-    layout: Literal["plain", "fixes", "prose"] = "plain"
+    layout: Literal["plain", "fixes", "prose", "manuscripts"] = "plain"
     part: tuple[Share, Share] = (0, 1)
     corrected: bool = False
     grammar: bool = False
@@ -40,6 +40,7 @@ class TrainingSource(Source):
     teaches_slips: bool = False
     teaches_tagger: bool = True
     writer: Writer = "native"
+    unmarked: str = ""
 
 
 class Schedule(Record):

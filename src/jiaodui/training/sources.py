@@ -5,17 +5,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from jiaodui.errors import JiaoduiError
+from jiaodui.scoring.manuscripts import read_manuscripts
 from jiaodui.scoring.pairs import Pair, read_pairs
 from jiaodui.text.files import read_lines
+from jiaodui.text.script import has_han
 from jiaodui.training.fixes import read_fixes, read_prose, simplified
 from jiaodui.training.recipe import Source
 
 _SHARED_RUN = 12
+_LONGEST_SENTENCE = 128
 
 
-def content_place(pair: Pair) -> float:
-    """From 0 to 1. A sentence keeps its side of a split when its file is reordered or repeats it."""
-    return zlib.crc32(pair.target.encode()) / 2**32
+def content_place(text: str) -> float:
+    """From 0 to 1. A text keeps its side of a split when its file is reordered or repeats it."""
+    return zlib.crc32(text.encode()) / 2**32
 
 
 def data_file(data: Path, name: Path) -> Path:
@@ -35,14 +38,20 @@ def _pairs_in(path: Path, layout: str) -> list[Pair]:
     return [Pair(line, line) for line in map(str.strip, read_lines(path)) if line]
 
 
+def _part_of(path: Path, source: Source) -> list[Pair]:
+    low, high = source.part
+    if source.layout != "manuscripts":
+        return [pair for pair in _pairs_in(path, source.layout) if low <= content_place(pair.target) < high]
+    # A passage stays whole, so that what is left out can be read as a text.
+    passages = (passage for passage in read_manuscripts(path) if low <= content_place(passage.text) < high)
+    return [pair for passage in passages for pair in passage.pairs(_LONGEST_SENTENCE) if all(map(has_han, pair))]
+
+
 def read_source(source: Source, data: Path) -> list[Pair]:
     """Only pairs of equal length, unless they are grammar pairs. A line of clean text is a pair with itself."""
     path = data_file(data, source.path)
-    pairs = _pairs_in(path, source.layout)
-    if source.corrected:
-        pairs = [Pair(pair.target, pair.target) for pair in pairs]
-    low, high = source.part
-    chosen = [pair for pair in pairs if (pair.aligned or source.grammar) and low <= content_place(pair) < high]
+    pairs = [Pair(pair.target, pair.target) if source.corrected else pair for pair in _part_of(path, source)]
+    chosen = [pair for pair in pairs if pair.aligned or source.grammar]
     if not chosen:
         raise JiaoduiError(f"{path}: no sentence pair of equal length in part {list(source.part)}")
     return chosen

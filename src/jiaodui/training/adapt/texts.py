@@ -71,7 +71,7 @@ def read_field(paths: Sequence[Path], encoding: str | None, most_held: int) -> F
             pairs[Pair(*(script(" ".join(side.split())) for side in pair))] = None
     if len(pairs) < _FEWEST_SENTENCES:
         raise JiaoduiError(f"found {len(pairs)} Chinese sentences; adapting needs at least {_FEWEST_SENTENCES}")
-    ordered = sorted(pairs, key=content_place)
+    ordered = sorted(pairs, key=lambda pair: content_place(pair.target))
     count = min(most_held, round(len(ordered) * _HELD_SHARE))
     train = HeldOut(ordered[:count]).remove_from(ordered[count:])
     if not train:

@@ -11,6 +11,7 @@ from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import Change, align, swap_point
 from jiaodui.text.edit import splice
+from jiaodui.training.recipe import Writer
 
 
 class Tags(NamedTuple):
@@ -23,7 +24,7 @@ class Tags(NamedTuple):
         return any(other in self.actions or other in self.gaps for other in (place - 1, place, place + 1))
 
 
-def label(pair: Pair, tagger: Tagger, vocabulary: Vocabulary) -> tuple[Pair, Tags]:
+def label(pair: Pair, tagger: Tagger, vocabulary: Vocabulary, writer: Writer = "native") -> tuple[Pair, Tags]:
     """The source beside itself with only its spelling corrected, and tags for the rest."""
     respelt: list[Change] = []
     tags = Tags({}, {})
@@ -33,11 +34,18 @@ def label(pair: Pair, tagger: Tagger, vocabulary: Vocabulary) -> tuple[Pair, Tag
         if not old:
             listed = new in tagger.insertions
             tags.gaps[start] = len(Gap) + tagger.insertions.index(new) if listed else min(len(new), Gap.MORE)
-        elif all(map(vocabulary.is_correctable, old + new)) and is_slip_for(old, new) and not swap_point(old, new):
+        elif all(map(vocabulary.is_correctable, old + new)) and _is_typo(old, new, writer):
             respelt.append(change)
         else:
             tags.actions.update(enumerate(_actions(old, new, tagger), start))
     return Pair(pair.source, splice(pair.source, respelt)), tags
+
+
+def _is_typo(old: str, new: str, writer: Writer) -> bool:
+    """One unlike character is a native writer's missed key, but a learner's choice of word."""
+    if writer == "native" and len(old) == len(new) == 1:
+        return True
+    return is_slip_for(old, new) and not swap_point(old, new)
 
 
 def matcher(pair: Pair) -> Callable[[tuple[int, int, str]], bool]:

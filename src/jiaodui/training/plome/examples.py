@@ -115,7 +115,7 @@ class Examples:
         random = Random(f"{recipe.seed} example {number}")
         if recipe.stage == "pretrain":
             return self._masked(pair.target, random)
-        pair, tags = self._labelled(pair, source.grammar)
+        pair, tags = self._labelled(pair, source.grammar, source.writer)
         window = slice(0, recipe.max_length)
         if recipe.window:
             anchor = random.randrange(len(pair.target)) if anchor is None else anchor
@@ -123,17 +123,19 @@ class Examples:
         example = self._cut(pair, tags, window, tagged=source.teaches_tagger)
         if source.slips and example.pair.source == example.pair.target and not any(tags):
             slipped = self._hands[source.writer].slipper.slip(example.pair.target, source.slips, random)
-            example = self._cut(*self._labelled(slipped, grammar=True), slice(0, recipe.max_length), tagged=True)
+            example = self._cut(*self._labelled(slipped, True, source.writer), slice(0, recipe.max_length), tagged=True)
         pair, is_tagged = example.pair, (example.tags or Tags({}, {})).near
         if source.typos:
             pair = self._hands[source.writer].typist.mistype(pair, source.typos, random, avoid=is_tagged)
         right = (i for i, (typed, meant) in enumerate(zip(*pair, strict=True)) if typed == meant and not is_tagged(i))
-        return example._replace(pair=pair, masked=frozenset(i for i in right if random.random() < recipe.mask_correct))
+        masked = frozenset(i for i in right if random.random() < recipe.mask_correct)
+        known = [i for i, both in enumerate(zip(*pair, strict=True)) if not {*both} <= {*source.unmarked}]
+        return Example(pair, known if source.unmarked else None, masked, example.tags)
 
-    def _labelled(self, pair: Pair, grammar: bool) -> tuple[Pair, Tags]:
+    def _labelled(self, pair: Pair, grammar: bool, writer: Writer = "native") -> tuple[Pair, Tags]:
         if not grammar:
             return pair, Tags({}, {})
-        return label(pair, self._recipe.network.tagger or Tagger(), self._vocabulary)
+        return label(pair, self._recipe.network.tagger or Tagger(), self._vocabulary, writer)
 
     def _cut(self, pair: Pair, tags: Tags, window: slice, *, tagged: bool) -> Example:
         inside = range(window.start, window.stop + (window.stop >= len(pair.source)))

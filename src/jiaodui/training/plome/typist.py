@@ -2,7 +2,7 @@
 
 Uniform draws from a confusion set are mostly rare characters that nobody types. An input method offers
 frequent characters, and whole words, that fit their neighbours. A native writer's mix of sound, shape and
-word length is guided by the CSCD-NS and NLPCC 2023 development sets; a learner's is a guess.
+word length is guided by the errors in raw manuscripts; a learner's is a guess.
 """
 
 import math
@@ -30,14 +30,17 @@ _SOUND_WEIGHTS = {
     Sound.SLURRED: 0.15,
     Sound.ONE_LETTER: 0.01,
 }
-# How often each writer slips in each way: a wrong word, a near word, a sound-alike, a look-alike, one seen before.
-_HABITS = {"native": (0.27, 0.1, 0.35, 0.06, 0.22), "learner": (0.1, 0.05, 0.3, 0.1, 0.45)}
+# How often each writer slips in each way: a wrong word, a near word, a sound-alike, a look-alike, and a character
+# or a word that was seen mistyped.
+_HABITS = {"native": (0.2, 0.1, 0.27, 0.08, 0.2, 0.15), "learner": (0.1, 0.05, 0.3, 0.1, 0.35, 0.1)}
 _ABBREVIATED = 0.15
 """How much less likely a near word is that shares only the initial, as when a word is typed by its first letters."""
 _SHORTLIST = 12
 _LONE_CHARACTER = 7
 """How much likelier a slip is in a word of one character, where no neighbour guides the input method."""
 _DICTIONARY_SCALE = 25
+_MOST_TYPOS = 5
+"""A pair that differs in more places has a character dropped here and added there."""
 
 Slip = tuple[int, str]
 """A position, and what was typed there."""
@@ -78,14 +81,25 @@ class Typist:
                 for place in range(len(word)):
                     self._completions[_with_gap(word, place)][word] = count
         self._seen: dict[str, Counter[str]] = defaultdict(Counter)
+        self._words = words
+        self._seen_words: dict[str, Counter[str]] = defaultdict(Counter)
         for pair in real:
-            for place in pair.errors:
-                if vocabulary.is_correctable(pair.source[place]):
-                    self._seen[pair.target[place]][pair.source[place]] += 1
-        ways = self._wrong_word, self._near_word, self._sound_alike, self._look_alike, self._seen_before
+            self._note(pair)
+        made_up = self._wrong_word, self._near_word, self._sound_alike, self._look_alike
+        ways = *made_up, self._seen_character, self._seen_word
         self._ways: dict[Callable[[str, Random], Slip | None], float] = dict(zip(ways, _HABITS[writer], strict=True))
         self._wrong_words, self._near_words = cache(self._find_wrong_words), cache(self._find_near_words)
         self._alikes = cache(self._find_alikes)
+
+    def _note(self, pair: Pair) -> None:
+        if not pair.errors or sorted(pair.source) == sorted(pair.target) or len(pair.errors) > _MOST_TYPOS:
+            return
+        for place in pair.errors:
+            if self._vocabulary.is_correctable(pair.source[place]):
+                self._seen[pair.target[place]][pair.source[place]] += 1
+        for word, start, end in rjieba.tokenize(pair.target, hmm=False):
+            if (typed := pair.source[start:end]) != word and self._keys_of(word) and self._keys_of(typed):
+                self._seen_words[word][typed] += 1
 
     def mistype(self, pair: Pair, mean: float, random: Random, avoid: Callable[[int], bool] = lambda _: False) -> Pair:
         """Adds `mean` slips on average, none of them beside another error or at a position to `avoid`."""
@@ -177,13 +191,21 @@ class Typist:
         columns = np.flatnonzero(weights)
         return [vocabulary.output_tokens[column] for column in columns], [*accumulate(weights[columns].tolist())]
 
-    def _seen_before(self, text: str, random: Random) -> Slip | None:
+    def _seen_character(self, text: str, random: Random) -> Slip | None:
         lone, seen = _lone_places(text), {i: self._seen[char] for i, char in enumerate(text) if char in self._seen}
-        chances = [seen[i].total() / (self._counts[text[i]] + 200) ** 0.7 * (2 if i in lone else 1) for i in seen]
+        chances = [seen[i].total() / (self._counts[text[i]] + 200) ** 0.8 * (2 if i in lone else 1) for i in seen]
         if not chances:
             return None
         place = random.choices([*seen], chances)[0]
         return place, random.choices([*seen[place]], [*seen[place].values()])[0]
+
+    def _seen_word(self, text: str, random: Random) -> Slip | None:
+        options = [
+            ((at, typed), count / (self._words[word] + 20) ** 0.8)
+            for word, at, _ in rjieba.tokenize(text, hmm=False)
+            for typed, count in self._seen_words.get(word, {}).items()
+        ]
+        return _draw(options, random)
 
 
 def _draw(options: Sequence[tuple[Slip, float]], random: Random) -> Slip | None:

@@ -23,7 +23,7 @@ _TRIAGE_TREES = 150
 
 def fold_of(pair: Pair) -> int:
     """By the corrected text, so that a sentence and its correction are never on opposite sides."""
-    return int(content_place(pair) * 1e6) % FOLDS
+    return int(content_place(pair.target) * 1e6) % FOLDS
 
 
 class Text(NamedTuple):
