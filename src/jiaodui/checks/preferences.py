@@ -13,7 +13,7 @@ from jiaodui.messages import tr
 from jiaodui.text.edit import Edit
 from jiaodui.text.language import Language
 
-SENSITIVITIES = ("low", "normal", "high")
+SENSITIVITIES = ("low", "normal", "thorough", "high")
 
 
 def require(name: str, value: object, allowed: Sequence[str]) -> None:

@@ -101,7 +101,7 @@ class Thresholds(Record):
     low_particle_margin: float = 0
 
     def required(self, sensitivity: str, typed: str, meant: str) -> float:
-        bars = {"low": self.low, "normal": self.normal, "high": self.high}
+        bars = {"low": self.low, "normal": self.normal, "thorough": self.high, "high": self.high}
         if {typed, meant} <= PARTICLES:
             bars["normal"] = max(self.high, self.normal - self.particle_margin)
             bars["low"] = max(bars["normal"], self.low - self.low_particle_margin)

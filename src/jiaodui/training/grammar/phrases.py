@@ -37,4 +37,6 @@ class Phrases:
         changed, start, end = splice(text, [change]), change.start, change.start + len(change.new)
         words = [("", -1, 0), *rjieba.tokenize(changed, hmm=False), ("", len(changed), len(changed) + 1)]
         met = ((one, other) for (one, first, _), (other, _, last) in pairwise(words) if first < end and last > start)
-        return all(self._pairs[a, b] >= max(1, _OF_CHANCE * self.words[a] * self.words[b] / self._total) for a, b in met)
+        return all(
+            self._pairs[a, b] >= max(1, _OF_CHANCE * self.words[a] * self.words[b] / self._total) for a, b in met
+        )

@@ -83,4 +83,4 @@ class EditedRankers:
         bars: Bars = getattr(self._record, alarm.bars) or self._record.thresholds
         if sensitivity == "low":
             return weight.confidence >= bars.low and weight.if_ordinary >= self._record.thresholds.normal
-        return weight.confidence >= bars.normal
+        return weight.confidence >= bars.normal / (3 if sensitivity == "thorough" else 1)
