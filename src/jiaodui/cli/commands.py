@@ -267,3 +267,28 @@ def lsp(
         return o.overrule(settings, given), root
 
     create_server(settings_for).start_io()
+
+
+@app.command()
+def mcp(
+    folder: Annotated[Path, Argument(help="The only folder whose files the assistant may use.")] = Path(),
+    checks: o.Checks = None,
+    profile: o.Profile = None,
+    select: o.Select = None,
+    ignore: o.Ignore = None,
+    corpus: o.Corpus = None,
+    sensitivity: o.Sensitivity = None,
+    glossary: o.Glossary = None,
+    model: o.Model = None,
+    fast: o.Fast = None,
+    device: o.Device = None,
+    language: o.Language = None,
+    config: o.Config = None,
+) -> None:
+    """Let an assistant read, check and correct documents, by MCP on standard input and output."""
+    given = dict(locals())
+    with needs_extra("mcp"):
+        from jiaodui.mcp.server import create_server
+    from jiaodui.settings import load_settings
+
+    create_server(folder, o.overrule(load_settings(folder.absolute(), config)[0], given)).run()

@@ -1,8 +1,8 @@
 """Puts corrections that came from elsewhere in their places in a document."""
 
+import re
 from collections.abc import Sequence
 from heapq import merge
-from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +13,13 @@ from jiaodui.checks.outside.merging import Merger, one_line
 from jiaodui.documents.document import Document, Finding, Part
 from jiaodui.documents.findings import placed
 from jiaodui.errors import JiaoduiError, describe_invalid
-from jiaodui.messages import tr
+from jiaodui.messages import speaking, tr
 from jiaodui.pipeline import Pipeline
 from jiaodui.text.edit import Report
 from jiaodui.text.files import read_text
 
 MOST_CORRECTIONS = 10_000
+MOST_CHARACTERS = 5_000_000
 _FORM = '{"corrections": [{"original": "…", "corrected": "…", "reason": "…"}]}'
 _QUOTED_CHARACTERS = 40
 
@@ -45,6 +46,18 @@ def read_corrections(path: Path) -> list[Correction]:
         raise JiaoduiError(f"{path}: {error}") from None
 
 
+def parts_of(document: Document) -> list[Part]:
+    """All at once, since a quotation may stand anywhere."""
+    parts, characters = [], 0
+    for part in document.parts():
+        parts.append(part)
+        if (characters := characters + len(part.text)) > MOST_CHARACTERS:
+            raise JiaoduiError(
+                tr("the text is over the limit of {limit:,} characters; split it", limit=MOST_CHARACTERS)
+            )
+    return parts
+
+
 class Paragraph(NamedTuple):
     part: int
     start: int
@@ -53,12 +66,8 @@ class Paragraph(NamedTuple):
 
 def paragraphs_of(parts: Sequence[Part]) -> list[Paragraph]:
     """Those that are not blank. A correction's `paragraph` counts them from 1."""
-    paragraphs = []
-    for number, part in enumerate(parts):
-        lines = part.text.split("\n")
-        for line, start in zip(lines, accumulate((len(line) + 1 for line in lines), initial=0), strict=False):
-            paragraphs += [Paragraph(number, start, start + len(line))] * bool(line.strip())
-    return paragraphs
+    lines = ((number, line) for number, part in enumerate(parts) for line in re.finditer(r"[^\r\n]+", part.text))
+    return [Paragraph(number, *line.span()) for number, line in lines if line[0].strip()]
 
 
 class Given(NamedTuple):
@@ -71,7 +80,7 @@ def find_given(document: Document, corrections: Sequence[Correction], pipeline: 
     """`pipeline` says what is protected. Its own findings are not used, so it needs no model."""
     if len(corrections) > MOST_CORRECTIONS:
         raise JiaoduiError(tr("more than {limit:,} corrections; give them in several runs", limit=MOST_CORRECTIONS))
-    parts = list(document.parts())
+    parts = parts_of(document)
     quotables, paragraphs = [Quotable(part.text) for part in parts], paragraphs_of(parts)
     by_part: dict[int, list[tuple[int, int]]] = {}
     problems: dict[int, str] = {}
@@ -87,9 +96,9 @@ def find_given(document: Document, corrections: Sequence[Correction], pipeline: 
     for number, own in sorted(by_part.items()):
         part = parts[number]
         merger = Merger(Report(part.text, []), pipeline.protected(part.text), "given")
-        for index, start in own:
-            if not merger.add(start, corrections[index]):
-                problems[index] = tr("this text is protected")
+        with speaking(pipeline.preferences.language):
+            refused = [index for index, start in own if not merger.add(start, corrections[index])]
+        problems |= dict.fromkeys(refused, tr("this text is protected"))
         edits = list(merge(merger.report.edits, merger.report.notes, key=lambda edit: edit.start))
         found = placed(part, edits, pipeline.lexicon)
         kept = {finding.edit for finding in found}
