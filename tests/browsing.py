@@ -1,5 +1,6 @@
 """Browsers for the page's tests, and the few things that every test does in them."""
 
+import io
 import shutil
 from contextlib import contextmanager
 
@@ -28,8 +29,8 @@ def visiting(browser, url, **options):
     """The page in a new profile. It may throw nothing, and may ask no other server for anything."""
     with browser.new_context(**options) as context:
         page, problems = context.new_page(), []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: url in request.url or problems.append(request.url))
+        context.on("weberror", lambda error: problems.append(error.error))
+        context.on("request", lambda request: url in request.url or problems.append(request.url))
         page.goto(url)
         yield page
         assert problems == []
@@ -40,6 +41,28 @@ def page(chromium, scripted):
     scripted.script.go_on.clear()
     with visiting(chromium, scripted.url, locale="en-GB") as page:
         yield page
+
+
+@pytest.fixture
+def ruled_page(chromium, ruled):
+    with visiting(chromium, ruled, locale="en-GB") as page:
+        yield page
+
+
+def another_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    return other
+
+
+def upload(page, files, field="#file"):
+    page.set_input_files(field, [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()])
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return download.value.suggested_filename, io.BytesIO(download.value.path().read_bytes())
 
 
 def says(page, status):

@@ -51,6 +51,9 @@ class Scripted:
         ("护保", ["保护"], "order", "grammar.order", False),
         ("(?<=不断提)(?=。)", ["高"], "missing", "grammar.missing", False),
         ("通过[^。]*使", None, "word_choice", "grammar.word_choice", False),
+        ("(?<=天)汽", ["气"], "spelling", "spelling.character", False),
+        ("气(?=车)", ["汽"], "spelling", "spelling.character", False),
+        ("(?<=书)书", [""], "extra", "grammar.extra", False),
         ("其它", ["其他"], "word_choice", "style.disputed", False),
     )
 
@@ -95,6 +98,13 @@ def serving_script(proofreader=None, **policy):
             script.go_on.set()
             server.should_exit = True
             thread.join()
+
+
+@pytest.fixture(scope="session")
+def ruled():
+    """The script beside the real rules."""
+    with serving_script(Proofreader(checks=["rules"], ignore=["date.weekday"])) as server:
+        yield server.url
 
 
 @pytest.fixture(scope="session")

@@ -142,7 +142,7 @@ def test_findings_of_another_sensitivity_are_never_applied(page, scripted):
     scripted.script.go_on.set()
     text = enter(page, "稍等，平果，建康", "2 suggestions")
     scripted.script.go_on.clear()
-    page.get_by_text("Low", exact=True).click()
+    page.get_by_text("Normal", exact=True).click()
     says(page, "Checking…")
     expect(page.locator("#accept-all")).to_be_disabled()
     scripted.script.go_on.set()

@@ -4,13 +4,9 @@ import io
 
 import docx
 import openpyxl
-from browsing import click_underline, press, says
+from browsing import click_underline, downloaded, press, says, upload
 from PIL import Image
 from playwright.sync_api import expect
-
-
-def upload(page, files):
-    page.set_input_files("#file", [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()])
 
 
 def word_file(*paragraphs):
@@ -32,12 +28,6 @@ def word_picture():
     return file.getvalue()
 
 
-def downloaded(page, button):
-    with page.expect_download() as download:
-        page.click(button)
-    return download.value.suggested_filename, io.BytesIO(download.value.path().read_bytes())
-
-
 def test_a_dropped_word_file_comes_back_with_just_what_was_accepted(page):
     content = word_file(["🎂祝你身体建康！"], ["这是问提。"], ["要护", "保环境。"], ["通过学习使人进步。"])
     files = page.evaluate_handle(
@@ -51,7 +41,7 @@ def test_a_dropped_word_file_comes_back_with_just_what_was_accepted(page):
     expect(page.locator(".card.active")).to_contain_text("Left for you")
     press(page, "F8")
     page.get_by_text("Add as a comment").click()
-    expect(page.locator("#download")).to_have_text("Download with 1 tracked change and 1 comment")
+    expect(page.locator("#download")).to_have_text("Download with 1 tracked change and 2 comments")
     page.reload()
     says(page, "1 suggestion")
 
@@ -76,7 +66,7 @@ def test_each_file_has_its_own_progress_and_result(page, scripted):
         {"a.txt": "问提。我很喜欢吃平果。\r\n".encode("gbk") * 2, "slow.md": slow.encode(), "empty.docx": b"", "picture.docx": word_picture()},
     )  # fmt: skip
     results = page.locator("#documents small")
-    expect(results).to_contain_text(["Ready", "4 suggestions", "1 suggestion · Checking… 99%", "No text to check", "No text to check"])  # fmt: skip
+    expect(results).to_contain_text(["Ready", "4 suggestions", "1 suggestion · Checking… 99%", "Not checked", "No text to check"])  # fmt: skip
     press(page, "F8", "F8", "Enter")
     assert (
         downloaded(page, "#download")[1].read().decode("gbk") == "问提。我很喜欢吃苹果。\r\n问提。我很喜欢吃平果。\r\n"
@@ -89,7 +79,7 @@ def test_each_file_has_its_own_progress_and_result(page, scripted):
     page.get_by_label("Close a.txt").click()
     expect(results).to_have_count(4)
     page.reload()
-    expect(page.locator("#documents b")).to_have_text(["Your text", "slow.md", "empty.docx", "picture.docx"])
+    expect(page.locator("#documents b")).to_have_text(["Your text", "slow.md", "picture.docx"])
 
 
 def test_the_tab_of_the_shown_file_is_in_view(page):

@@ -18,8 +18,6 @@ from reportlab.pdfbase import cidfonts, pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 from serving import serving, serving_script
 
-from jiaodui import Proofreader
-
 SLIP = "祝你身体建康！"
 
 
@@ -49,17 +47,10 @@ def test_a_word_file_comes_back_with_tracked_changes(server):
     document, file = docx.Document(), io.BytesIO()
     document.add_paragraph(SLIP)
     document.save(file)
-    answer = post(f"{server}/page/file", params={"name": "a.docx"}, content=file.getvalue())
-    assert answer.headers["X-Jiaodui-Changes"] == "1"
-    assert docx.Document(io.BytesIO(answer.content)).element.xpath("//w:ins//w:t/text()") == ["健"]
-    refused = post(f"{server}/page/file", params={"name": "a.docx"}, content=file.getvalue()[:900])
+    _, fixed = reviewed(server, "a.docx", file.getvalue())
+    assert docx.Document(fixed).element.xpath("//w:ins//w:t/text()") == ["健"]
+    refused = post(f"{server}/page/review", content=b'{"name": "a.docx"}\n' + file.getvalue()[:900])
     assert (refused.status_code, "damaged" in refused.json()["detail"]) == (400, True)
-
-
-@pytest.fixture(scope="module")
-def ruled():
-    with serving_script(Proofreader(checks=["rules"], ignore=["date.weekday"])) as server:
-        yield server.url
 
 
 RULED = "祝你身体建康。请于6月31日前报名。快跑！！！！"
@@ -139,7 +130,7 @@ def test_a_string_that_cells_share_is_one_decision(scripted):
     with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
         book.add_worksheet().write_column(0, 0, [SLIP, SLIP])
     [found], fixed = reviewed(scripted.url, "a.xlsx", file.getvalue())
-    assert found["where"] == "Sheet1!A1 (+1)"
+    assert found["where"] == "Sheet1!A1, Sheet1!A2"
     assert list(openpyxl.load_workbook(fixed).active.values) == [("祝你身体健康！",)] * 2
 
 
@@ -229,7 +220,7 @@ def unfinished_post(url, headers, body=b""):
 
 @pytest.mark.parametrize(
     ("headers", "body"),
-    [("Content-Length: 999999999", b""), ("Transfer-Encoding: chunked", b"fffff\r\n" + b" " * 100_000)],
+    [("Content-Length: 999999999", b""), ("Transfer-Encoding: chunked", b"fffff\r\n" + b" " * 600_000)],
     ids=["declared", "chunked"],
 )
 def test_too_large_a_body_is_refused_before_it_ends(server, headers, body):

@@ -1,14 +1,16 @@
 """Our own JSON API, under /v1."""
 
 from dataclasses import asdict
-from functools import partial
-from typing import Annotated, Any, Literal
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from jiaodui.checks.glossary.matching import Glossary
+from jiaodui.checks.own.file import parse_rules
+from jiaodui.checks.preferences import SENSITIVITIES
 from jiaodui.checks.registry import FAMILIES, all_rules
 from jiaodui.checks.rule import Profile
 from jiaodui.checks.terms import term_around
@@ -20,7 +22,13 @@ from jiaodui.server.service import Service
 from jiaodui.text.edit import Edit, Report
 from jiaodui.text.language import Language
 
-Sensitivity = Literal["low", "normal", "high"]
+if TYPE_CHECKING:
+    Sensitivity = str
+else:
+    Sensitivity = Literal[SENSITIVITIES]
+RULES_CHARACTERS = 100_000
+# The page sends its rules at every pause.
+_parsed = lru_cache(maxsize=16)(parse_rules)
 _FAMILIES = [family for family in FAMILIES if any(rule.family == family for rule in all_rules().values())]
 # The pipeline refuses an unknown name, and suggests the nearest.
 _RuleName = Annotated[str, Field(max_length=100, json_schema_extra={"enum": [*_FAMILIES, *all_rules()]})]
@@ -39,6 +47,7 @@ class Choices(BaseModel):
     profile: Profile | None = None
     select: list[_RuleName] = Field([], max_length=500, description="Rules or prefixes to add to the profile.")
     ignore: list[_RuleName] = Field([], max_length=500, description="Those to take from it.")
+    rules: str = Field("", max_length=RULES_CHARACTERS, description="The text of a file of your own rules.")
 
     def pipeline(self, service: Service) -> Pipeline:
         words = {word: word for word in map(str.strip, self.protect) if word and word.isprintable()}
@@ -49,6 +58,7 @@ class Choices(BaseModel):
             select=self.select,
             ignore=self.ignore,
             glossaries=(Glossary(words), *service.pipeline.preferences.glossaries) if words else None,
+            own=(_parsed(self.rules, "rules"), *service.pipeline.preferences.own) if self.rules else None,
         )
 
 
@@ -70,6 +80,8 @@ class Found(BaseModel):
     alternatives: list[str]
     message: str
     rule: str
+    safe: bool = Field(description="Whether it may be applied unseen.")
+    partner: int = Field(description="For one mark of a pair, the distance to the other's start; otherwise 0.")
     readings: dict[str, str] = Field(description="Pinyin of the original, the replacement and the alternatives.")
     term: str = Field(description="The word to protect if this is a false alarm; empty if it is about no word.")
 

@@ -9,7 +9,7 @@ from heapq import merge
 from itertools import accumulate, chain, pairwise, repeat
 from operator import attrgetter
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from fastapi import HTTPException
 
@@ -17,6 +17,7 @@ from jiaodui.checks.registry import all_rules, is_own
 from jiaodui.documents.document import Finding, Part, ReadOptions
 from jiaodui.documents.findings import placed
 from jiaodui.documents.formats import extension_of, open_document
+from jiaodui.documents.office.revisions import gets_comment
 from jiaodui.errors import JiaoduiError
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.messages import spoken, tr
@@ -44,11 +45,10 @@ class Batch(NamedTuple):
 
 class Manuscript:
     def __init__(self, name: str, content: bytes, most_characters: int) -> None:
-        self.name = name
+        self.name, self._extension = name, extension_of(Path(name))
         self.warnings: list[str] = []
         options = ReadOptions(warn=self.warnings.append)
-        # An empty file has no text, whatever its name says.
-        self.document = open_document(content, extension_of(Path(name)) if content else "txt", options)
+        self.document = open_document(content, self._extension, options)
         self._parts: list[Part] = []
         self.length = 0
         for part in self.document.parts():
@@ -64,6 +64,14 @@ class Manuscript:
     @property
     def text(self) -> str:
         return "".join(part.text for part in self._parts)
+
+    @property
+    def marking(self) -> Literal["tracked", "highlighted", "written"]:
+        """How a download shows its corrections."""
+        return "highlighted" if self._extension == "pdf" else "tracked" if self.document.tracks_changes else "written"
+
+    def gets_comment(self, finding: Finding) -> bool:
+        return self.marking == "tracked" and gets_comment(finding)
 
     def check(self, pipeline: Pipeline, advance: Advance, *, early: bool) -> Iterator[Batch]:
         """Each part's findings. If `early`, those of its growing pieces come first, to be overruled."""

@@ -3,35 +3,41 @@
 import io
 import json
 from collections.abc import AsyncIterator, Iterator
+from functools import cache
 from itertools import groupby
 from operator import attrgetter
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, ValidationError
 
 from jiaodui.checks.model.rules import RULES as MODEL_RULES
+from jiaodui.checks.own.file import parse_rules
+from jiaodui.checks.preferences import SENSITIVITIES
 from jiaodui.checks.registry import FAMILIES
-from jiaodui.checks.rule import PROFILES
+from jiaodui.checks.rule import PROFILES, Rule
 from jiaodui.documents.document import Finding
-from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import FORMATS
 from jiaodui.documents.limits import MEGABYTE, require_size
 from jiaodui.errors import JiaoduiError, describe_invalid
-from jiaodui.messages import speak, tr
-from jiaodui.server.api import Checked, Choices, Found, OneText, encodable
+from jiaodui.messages import speak, spoken, tr
+from jiaodui.server.api import RULES_CHARACTERS, Checked, Choices, Found, OneText, encodable
 from jiaodui.server.manuscript import Batch, Manuscript
 from jiaodui.server.pieces import PIECE_SIZES, TOO_SHORT_FOR_PIECES, check_start
 from jiaodui.server.service import Advance, Service
 from jiaodui.text.edit import Edit, shifted
+from jiaodui.text.files import decoded
 from jiaodui.text.language import Language
 
 FILE_BYTES = 32 * MEGABYTE
 _ORDER_BYTES = 16 * MEGABYTE
-BODY_LIMITS = {"/page/file": FILE_BYTES} | dict.fromkeys(("/page/review", "/page/download"), FILE_BYTES + _ORDER_BYTES)
+BODY_LIMITS = dict.fromkeys(
+    ("/page/review", "/page/download", "/page/rules", "/page/protected"), FILE_BYTES + _ORDER_BYTES
+)
 # A file is checked once and not at every pause, so it may be longer than a text.
 _TIMES_TEXT_LIMIT = 10
+_PLACES_NAMED = 20
 
 
 class PieceOrder(OneText):
@@ -39,11 +45,8 @@ class PieceOrder(OneText):
     seconds: float = Field(ge=0, le=60)
 
 
-class FileChoices(Choices):
+class ReviewOrder(Choices):
     name: str
-
-
-class ReviewOrder(FileChoices):
     early: bool = True
 
 
@@ -58,14 +61,17 @@ class Decision(BaseModel):
     rule: str
 
 
-class DownloadOrder(BaseModel):
+class FileOrder(BaseModel):
     name: str
     language: Language | None = None
+
+
+class DownloadOrder(FileOrder):
     wanted: Literal["file", "errata"]
     edits: list[Decision]
 
 
-Order = TypeVar("Order", ReviewOrder, DownloadOrder)
+Order = TypeVar("Order", bound=ReviewOrder | FileOrder)
 
 
 async def _read(request: Request, form: type[Order]) -> tuple[Order, bytes]:
@@ -85,13 +91,19 @@ def _line(**event: object) -> bytes:
     return json.dumps(event, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
 
 
-def _shown(batch: Batch) -> Iterator[dict[str, Any]]:
+def _shown(batch: Batch, manuscript: Manuscript) -> Iterator[dict[str, Any]]:
     """A string that a workbook stores once is one finding, however many cells show it."""
-    for edit, (finding, *elsewhere) in groupby(sorted(batch.findings, key=_span), attrgetter("edit")):
+    unwritable = {finding.edit.start for finding in batch.findings if finding.edit.partner and not finding.writable}
+    for edit, group in groupby(sorted(batch.findings, key=_span), attrgetter("edit")):
+        finding, *_ = places = list(group)
+        has_stuck_partner = edit.partner and edit.start + edit.partner in unwritable
         yield Found.of(shifted(edit, batch.part_start), finding.term).model_dump() | {
             "alternatives": [other.edit.replacement for other in finding.alternatives],
-            "writable": all(one.writable for one in (finding, *elsewhere)),
-            "where": finding.place.section + f" (+{len(elsewhere)})" * bool(elsewhere),
+            "writable": all(one.writable for one in places) and not has_stuck_partner,
+            "commented": manuscript.gets_comment(finding),
+            "count": len(places),
+            "where": ", ".join(one.place.section for one in places[:_PLACES_NAMED])
+            + f" (+{len(places) - _PLACES_NAMED})" * (len(places) > _PLACES_NAMED),
             "page": finding.place.page,
             "heading": finding.place.heading,
         }
@@ -101,24 +113,24 @@ def _span(finding: Finding) -> tuple[int, int, str]:
     return finding.edit.start, finding.edit.end, finding.edit.rule
 
 
-def _attachment(content: bytes, **headers: str) -> Response:
-    return Response(content, 200, {"Content-Disposition": "attachment", **headers}, "application/octet-stream")
+def _described(rule: Rule) -> dict[str, Any]:
+    return {
+        "name": rule.name,
+        "family": rule.family,
+        "title": rule.title._asdict(),
+        "source": rule.source._asdict(),
+        "whole_text": rule.needs_whole_document,
+        "by_model": rule in MODEL_RULES,
+    }
 
 
 def _setup(service: Service) -> dict[str, Any]:
+    @cache
     def enabled(profile: str, sensitivity: str) -> frozenset[str]:
         return service.pipeline.varied(profile=profile, sensitivity=sensitivity).preferences.rules
 
     rules = [
-        {
-            "name": rule.name,
-            "family": rule.family,
-            "title": rule.title._asdict(),
-            "source": rule.source._asdict(),
-            "whole_text": rule.needs_whole_document,
-            "by_model": rule in MODEL_RULES,
-            "on": {p: [s for s in ("low", "normal", "high") if rule.name in enabled(p, s)] for p in PROFILES},
-        }
+        _described(rule) | {"on": {p: [s for s in SENSITIVITIES if rule.name in enabled(p, s)] for p in PROFILES}}
         for rule in service.rules
     ]
     return {
@@ -146,14 +158,42 @@ def page_routes(service: Service) -> APIRouter:
     async def piece(request: Request, order: PieceOrder) -> dict[str, Any]:
         """The findings up to `end`, which is as far as the check came in time."""
         service.require_key(request)
+        speak(order.language or spoken())
         service.require_length(len(order.text))
-        pipeline = order.pipeline(service)
 
         def check(advance: Advance) -> dict[str, Any]:
+            pipeline = order.pipeline(service)
             report = check_start(pipeline, encodable(order.text), order.least, order.seconds, advance)
             return Checked.of(report, pipeline.lexicon).model_dump(exclude={"corrected"}) | {"end": len(report.text)}
 
         return await service.run(request, check)
+
+    @router.post("/rules")
+    async def own_rules(request: Request) -> dict[str, Any]:
+        """Reads a file of the user's rules, whose text the page then sends with each check."""
+        service.require_key(request)
+        order, content = await _read(request, FileOrder)
+
+        def read(_: Advance) -> dict[str, Any]:
+            text = decoded(content, order.name)
+            if len(text) > RULES_CHARACTERS:
+                raise JiaoduiError(
+                    tr("{path}: over the limit of {limit:,} characters", path=order.name, limit=RULES_CHARACTERS)
+                )
+            own = parse_rules(text, order.name)
+            return {"text": text, "rules": [*map(_described, own.rules)], "protects": len(own.protecting)}
+
+        return await service.run(request, read)
+
+    @router.post("/protected")
+    async def protected(request: Request, order: OneText) -> list[tuple[int, int]]:
+        """What the user's rules protect, so that the page can withdraw what it found there before it had them."""
+        service.require_key(request)
+        service.require_length(len(order.text) // _TIMES_TEXT_LIMIT)
+        text = encodable(order.text)
+        return await service.run(
+            request, lambda _: [span for own in order.pipeline(service).preferences.own for span in own.protected(text)]
+        )
 
     @router.post("/review")
     async def review(request: Request) -> Response:
@@ -167,11 +207,11 @@ def page_routes(service: Service) -> APIRouter:
             return _line(share=manuscript.checked / max(manuscript.length, 1), **event)
 
         def check(advance: Advance) -> Iterator[bytes]:
-            yield _line(text=manuscript.text, tracks_changes=manuscript.document.tracks_changes)
+            yield _line(text=manuscript.text, marking=manuscript.marking)
             count = 0
             for batch in manuscript.check(pipeline, advance, early=order.early):
                 count += len(batch.findings) * batch.is_final
-                yield progress(span=batch.span, findings=list(_shown(batch)))
+                yield progress(span=batch.span, findings=list(_shown(batch, manuscript)))
             service.metrics.count(manuscript.length, count)
             yield _line(finished=True, warnings=manuscript.warnings)
 
@@ -198,23 +238,8 @@ def page_routes(service: Service) -> APIRouter:
                 manuscript.write_errata(output, findings)
             else:
                 manuscript.write(output, findings)
-            return _attachment(output.getvalue())
+            return Response(output.getvalue(), 200, {"Content-Disposition": "attachment"}, "application/octet-stream")
 
         return await service.run(request, write)
-
-    @router.post("/file")
-    async def fix_file(request: Request, choices: Annotated[FileChoices, Query()]) -> Response:
-        """Corrects a file unseen: with tracked changes if it has them, and otherwise at low sensitivity."""
-        service.require_key(request)
-        content = await request.body()
-
-        def fix(advance: Advance) -> Response:
-            document, output = Manuscript(choices.name, content, most_characters).document, io.BytesIO()
-            pipeline = choices.pipeline(service).varied(sensitivity=None if document.tracks_changes else "low")
-            found = [finding for finding in find_in(document, pipeline, advance) if finding.writable]
-            document.write(output, found, tracked=document.tracks_changes)
-            return _attachment(output.getvalue(), **{"X-Jiaodui-Changes": str(len(found))})
-
-        return await service.run(request, fix)
 
     return router

@@ -22,9 +22,9 @@ from jiaodui.text.edit import Report
 Result = TypeVar("Result")
 Advance = Callable[[float], None]
 
-# A character is at most 12 bytes in a form or in JSON; the rest is room for other fields.
+# A character is at most 12 bytes in a form or in JSON; the rest is room for words and rules.
 _BYTES_PER_CHARACTER = 12
-_SPARE_BYTES = 1 << 16
+_SPARE_BYTES = 1 << 19
 _SILENT_SECONDS = 0.5
 
 
@@ -48,6 +48,7 @@ class Service:
     def __init__(self, proofreader: Proofreader, policy: Policy) -> None:
         self.pipeline = pipeline_of(proofreader)
         self.rules = [rule for rule in all_rules().values() if rule in self.pipeline.rules]
+        self.rules += [rule for own in self.pipeline.preferences.own for rule in own.rules]
         self.policy, self.metrics = policy, Metrics()
         # These threads mostly wait: the model runs on the pipeline's own workers.
         self._threads = ThreadPoolExecutor(policy.max_requests, thread_name_prefix="request")

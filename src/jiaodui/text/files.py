@@ -62,16 +62,24 @@ def codec_for(file: BinaryIO, encoding: str | None = None) -> str:
     return {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": utf16, "big5": "cp950"}.get(codec, codec)
 
 
+def decoded(data: bytes, name: object, encoding: str | None = None) -> str:
+    """`name` stands for the file in errors."""
+    try:
+        return data.decode(codec_for(io.BytesIO(data), encoding)).removeprefix(BYTE_ORDER_MARK)
+    except UnicodeDecodeError as error:
+        where = tr("{path}, byte {offset}", path=name, offset=error.start)
+        raise JiaoduiError(f"{where}: {undecodable(error.object, error.encoding).plain}") from None
+    except JiaoduiError as error:
+        raise JiaoduiError(f"{name}: {describe(error)}") from None
+
+
 def read_text(path: Path, encoding: str | None = None) -> str:
     """A data file's text, unpacked if its name ends in .gz."""
     try:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        return data.decode(codec_for(io.BytesIO(data), encoding)).removeprefix(BYTE_ORDER_MARK)
-    except UnicodeDecodeError as error:
-        where = tr("{path}, byte {offset}", path=path, offset=error.start)
-        raise JiaoduiError(f"{where}: {undecodable(error.object, error.encoding).plain}") from None
-    except (OSError, EOFError, zlib.error, JiaoduiError) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise JiaoduiError(f"{path}: {describe(error)}") from None
+    return decoded(data, path, encoding)
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:

@@ -50,6 +50,11 @@ def _inline_control(finding: Finding) -> Element | None:
     return next((control for control in controls if control is not None and _paragraph(control) is not None), None)
 
 
+def gets_comment(finding: Finding) -> bool:
+    """A tracked change shows without its comment, and a note does not."""
+    return not finding.writable or _takes_comments(finding.changes[0].owner)
+
+
 def _span(change: StoredChange, length: int) -> tuple[int, int]:
     """A comment needs a character to point at."""
     if change.start < change.end or change.new:
@@ -133,8 +138,7 @@ class Reviser:
         return f"({margin}) {reason}" if margin else reason
 
     def _explain(self, marked: list[tuple[Finding, Element, Element]]) -> None:
-        # A tracked change shows without its comment, and a note does not.
-        wanted = [(f, first, last) for f, first, last in marked if not f.writable or _takes_comments(first)]
+        wanted = [(f, first, last) for f, first, last in marked if gets_comment(f)]
         wanted.sort(key=lambda item: item[0].writable)
         room = max(MOST_COMMENTS - self._comment_count, 0)
         for finding, first, last in wanted[:room]:

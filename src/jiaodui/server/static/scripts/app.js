@@ -2,22 +2,28 @@
 import { LONGEST_WORD, MOST_WORDS } from "./choices.js";
 import { Desk } from "./desk.js";
 import { byId, copy } from "./dom.js";
-import { closeFile, downloadFrom, openFiles, restoreFiles } from "./files.js";
+import { closeFile, downloadFrom, openFiles, openStoredFile, restoreFiles } from "./files.js";
+import { readOwnFile } from "./own.js";
+import { explain } from "./panels.js";
 import { DECIDED } from "./queue.js";
 import { useKey } from "./server.js";
 import { trouble } from "./storage.js";
 import { EXAMPLE } from "./words.js";
 
 const desk = new Desk();
-const { choices, checker, draft, editor } = desk;
+const { choices, checker, draft, editor, keeper } = desk;
 /** The caret that a click on an underline left. While it stays there, Enter is meant for the finding. */
 let clickedAt = null;
+let storeFailed = false;
 
 const asProposed = (finding) => ({ ...finding, chosen: finding.replacement });
 const fileOf = ({ file }) => desk.files.find(({ id }) => id === file) ?? draft;
 
 function choose(make) {
   make();
+  // The server remembers a sentence with its messages, so in another language it is new.
+  if (choices.language !== document.documentElement.lang) draft.known.clear();
+  desk.translate();
   checker.restartAll();
   desk.tell(null);
 }
@@ -28,6 +34,18 @@ function addWords(added) {
   choose(() => (refusal = choices.addWords(added)));
   desk.tell(({ words }) => (refusal ? words[refusal](refusal === "wordTooLong" ? LONGEST_WORD : MOST_WORDS) : words.added(added)));
   return !refusal;
+}
+
+/** A bad file leaves the rules as they were. */
+async function loadOwnFile(file) {
+  try {
+    const ownFile = await readOwnFile(file, choices);
+    choose(() => choices.set({ ownFile }));
+    desk.tell(({ words }) => words.ownLoaded(ownFile));
+  } catch (problem) {
+    if (problem.wantsKey) draft.problem = problem;
+    desk.tell((voice) => voice.words.ownNotLoaded + explain({ reason: problem.reason, message: problem.message }, problem.reason && file.name, voice));
+  }
 }
 
 /** Like a decision, but outside the text's history: it is undone where it is listed. */
@@ -91,13 +109,10 @@ const acts = {
     choose(() => choices.removeWord(word));
     byId("word").focus();
   },
+  openOwnFile: () => byId("own-file").click(),
+  removeOwnFile: () => choose(() => choices.set({ ownFile: null })),
   resetRules: () => choose(() => choices.set({ rules: {} })),
-  language() {
-    // The server remembers a sentence with its messages, so in another language it is new.
-    draft.known.clear();
-    choose(() => choices.set({ language: choices.language === "zh" ? "en" : "zh" }));
-    desk.translate();
-  },
+  language: () => choose(() => choices.set({ language: choices.language === "zh" ? "en" : "zh" })),
   example() {
     desk.change(() => draft.type(EXAMPLE, 0, true));
     editor.focus(0);
@@ -117,6 +132,14 @@ const acts = {
   open: () => byId("file").click(),
   show: (data) => desk.show(fileOf(data)),
   close: (data) => closeFile(desk, fileOf(data)),
+  openKept({ key }) {
+    const record = desk.kept.find((one) => one.key === key);
+    if (record.file) openStoredFile(desk, record);
+    else desk.openStoredText(record);
+  },
+  deleteKept({ key }) {
+    if (confirm(desk.voice.words.deleteForGood)) keeper.remove(desk.kept.find((one) => one.key === key));
+  },
   download: ({ wanted }) => downloadFrom(desk, wanted),
 };
 
@@ -154,14 +177,29 @@ function onEnter({ target, repeat }) {
   return true;
 }
 
+/** Like Enter, but only from the card: in the text these keys delete. */
+function onDelete({ target, repeat }) {
+  const ignore = target.closest(".card.active")?.querySelector(".ignore");
+  if (!ignore || repeat) return Boolean(ignore);
+  if (desk.isInView(desk.queue.active)) ignore.click();
+  else desk.select(desk.queue.active);
+  return true;
+}
+
+function onEnterInWords({ target, shiftKey }) {
+  if (!shiftKey) target.form.requestSubmit();
+  return !shiftKey;
+}
+
 function onKey(event) {
   if (event.isComposing || event.keyCode === 229) return;
-  const isInField = event.target.matches("#word, #key");
+  const isInField = event.target.matches("#word, #key, #rule-search");
+  const own = { Enter: event.target.id === "word" ? onEnterInWords : onEnter, Delete: onDelete, Backspace: onDelete }[event.key];
   const command = (event.ctrlKey || event.metaKey) && !event.altKey && !isInField && event.key.toLowerCase();
   if (event.key === "F8") step(event.shiftKey ? -1 : 1);
   else if (event.key === "Escape") backToText();
   else if (command === "z" || command === "y") desk.travel(command === "y" || event.shiftKey ? "redo" : "undo");
-  else if (event.key !== "Enter" || !onEnter(event)) return;
+  else if (!own?.(event)) return;
   event.preventDefault();
 }
 
@@ -184,13 +222,29 @@ function onSubmit(id, use) {
   };
 }
 
-function takeOtherTabsChoices() {
-  if (choices.refresh()) choose(() => {});
+function reclaim() {
+  keeper.reclaimText();
+  keeper.reclaimFiles();
 }
 
-function warnOfLoss() {
-  desk.tell(({ words }) => words.notStored);
-  window.onbeforeunload = (event) => event.preventDefault();
+function followOtherTabs() {
+  if (choices.refresh()) choose(() => {});
+  reclaim();
+}
+
+async function keep(keeps) {
+  const others = keeps ? [] : await keeper.others();
+  if (!others.length || confirm(desk.voice.words.deleteOthers(others.length))) {
+    choices.set({ keeps });
+    reclaim();
+    await Promise.all(others.map((record) => keeper.remove(record)));
+  }
+  desk.draw();
+}
+
+function warnOfLoss({ detail }) {
+  if (!storeFailed) queueMicrotask(() => desk.tell(({ words }) => words[detail]));
+  storeFailed = true;
 }
 
 document.onclick = onClick;
@@ -201,9 +255,9 @@ for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(
 byId("text").onclick = byId("pages").onclick = onTextClick;
 byId("text").onblur = () => (draft.caret = editor.caret);
 byId("text").addEventListener("beforeinput", () => (draft.caret = editor.caret));
-// A space parts Chinese words, but not those of a name like Visual Studio.
+// In a single line a space ends a Chinese word, but not a part of a name like Visual Studio.
 onSubmit("word", (given) => {
-  const words = given.split(/[,，、;；]|(?<=\p{sc=Han})\s+(?=\p{sc=Han})/u).map((word) => word.trim()).filter(Boolean);
+  const words = given.split(given.includes("\n") ? /[,，、;；\t\n]/ : /[,，、;；\t]|(?<=\p{sc=Han})\s/u).map((word) => word.trim()).filter(Boolean);
   return words.length > 0 && addWords(words);
 });
 onSubmit("key", (given) => {
@@ -216,6 +270,10 @@ byId("file").onchange = ({ target }) => {
   openFiles(desk, [...target.files].map((file) => ({ file })));
   target.value = "";
 };
+byId("own-file").onchange = async ({ target }) => {
+  await loadOwnFile(target.files[0]);
+  target.value = "";
+};
 byId("sensitivity").onchange = ({ target }) => choose(() => choices.set({ sensitivity: target.value }));
 byId("profile").onchange = ({ target }) => choose(() => choices.set({ profile: target.value }));
 byId("rules").onchange = ({ target }) => choose(() => choices.turn(target.name, target.checked));
@@ -223,10 +281,22 @@ byId("grouped").onchange = ({ target }) => {
   choices.set({ grouped: target.checked });
   desk.draw();
 };
-byId("my-words").ontoggle = byId("my-rules").ontoggle = desk.draw;
-window.onstorage = window.onpageshow = takeOtherTabsChoices;
+byId("keeps").onchange = ({ target }) => keep(target.checked);
+byId("rule-search").oninput = desk.draw;
+for (const list of document.getElementsByName("lists")) {
+  list.ontoggle = () => {
+    desk.draw();
+    desk.cards.reveal();
+  };
+}
+window.onstorage = window.onpageshow = followOtherTabs;
+document.addEventListener("resume", followOtherTabs);
+window.onbeforeunload = (event) => {
+  const hasWork = draft.text || desk.files.some(({ decided, downloaded }) => decided.length && decided !== downloaded);
+  if (hasWork && (storeFailed || !choices.keeps)) event.preventDefault();
+};
 window.onpagehide = document.onvisibilitychange = () => desk.save();
-trouble.addEventListener("refused", warnOfLoss, { once: true });
+trouble.addEventListener("refused", warnOfLoss);
 
 desk.translate();
 checker.restart(draft);

@@ -8,41 +8,50 @@ const CLOSED_REACH = 4;
 const OPEN_REACH = 30;
 const LONGEST_PAIR = 4;
 
-/** The words on each side of a finding, within its sentence. */
-function around(text, { start, end }, reach) {
-  const before = [...text.slice(Math.max(0, start - 2 * reach - 1), start).split(/[\n。！？]/).at(-1)];
-  const after = /[。！？]/.test(text[end - 1] ?? "") ? [] : [...text.slice(end, end + 2 * reach + 1).match(/^[^\n。！？]*[。！？]?/)[0]];
-  const cut = (side) => (reach === OPEN_REACH && side.length > reach ? "…" : "");
+/** The words on each side of a finding, within its sentence. A mark after a sentence's end is shown with that sentence. */
+function around(text, start, end, reach) {
+  const earlier = text.slice(Math.max(0, start - 2 * reach - 1), start);
+  const isTrailing = start === end ? /^\n?$/.test(text[end] ?? "") : /^[。！？!?.，,、；：”’」』）)\s]/.test(text[start]);
+  const before = [...earlier.match(isTrailing ? /[^\n。！？]*[。！？”’」』）)]*$/ : /(?![”’」』）)])[^\n。！？]*$/)[0]];
+  const rest = text.slice(end, end + 2 * reach + 1).match(/[。！？]/.test(text[end - 1] ?? "") && start < end ? /^[”’」』）)]*/ : /^[^\n。！？]*[。！？]?[”’」』）)]*/);
+  const after = [...rest[0]], cut = (side) => (reach === OPEN_REACH && side.length > reach ? "…" : "");
   return [cut(before) + before.slice(-reach).join(""), after.slice(0, reach).join("") + cut(after)];
+}
+
+function shortened(text, reach) {
+  const all = [...text];
+  return all.length > 2 * reach ? `${all.slice(0, reach).join("")}…${all.slice(-reach).join("")}` : text;
 }
 
 /** White space alone would look like nothing. */
 const visibly = (text) => (text.trim() ? text : text.replace(/\s/g, "␣"));
 
 /** Everything that a card shows, as plain data: a card is redrawn only when this changes. */
-function describe(finding, queue, { words, setup, language }) {
+function describe(finding, queue, { words, setup, language, title, reason }) {
   const { review } = queue, isDecided = queue.filter === DECIDED, isOpen = finding === queue.active;
   const isLeft = !isNote(finding) && !isChange(finding);
   const family = setup?.families[familyOf(finding)]?.[language] ?? "";
   const decision = finding.chosen === undefined ? words.ignored : isChange(finding) ? words.accepted : words.commented;
+  const { mate } = finding, reach = isOpen ? OPEN_REACH : CLOSED_REACH;
   const shown = {
     id: finding.id, kind: finding.kind, language, isOpen, isNote: isNote(finding),
     original: finding.original, meant: finding.chosen ?? finding.replacement,
-    around: around(review.text, finding, isOpen ? OPEN_REACH : CLOSED_REACH),
+    around: around(review.text, finding.start, (mate ?? finding).end, reach),
+    mate: mate && [shortened(review.text.slice(finding.end, mate.start), reach), mate.original, mate.chosen ?? mate.replacement],
     label: isDecided ? decision : isLeft ? words.leftForYou : isNote(finding) ? words.noteOn(family) : family,
   };
   if (!isOpen) return shown;
-  const { message, confidence, readings, where, page, heading } = finding;
+  const { confidence, readings, where, page, heading } = finding;
   const canAccept = !isDecided && review.canAccept(finding);
   return {
-    ...shown, message, readings, isDecided, isLeft, canAccept,
+    ...shown, message: reason(finding), readings, isDecided, isLeft, canAccept, isStale: !isDecided && finding.stale,
     // Only the model measures how sure it is.
     confidence: setup?.rule(finding.rule)?.by_model ? confidence : 1,
     place: [page && words.page(page), heading, where].filter(Boolean).join(" · "),
-    alternatives: canAccept ? finding.alternatives : [],
+    alternatives: canAccept && !mate ? finding.alternatives : [],
     alike: isDecided ? 0 : queue.alike(finding).length,
     term: !isDecided && canProtect(finding) ? finding.term : "",
-    rule: setup?.rule(finding.rule)?.title[language] ?? finding.rule,
+    rule: title(finding.rule) ?? finding.rule,
   };
 }
 
@@ -60,7 +69,7 @@ function details(shown, words) {
   };
   const wanted = {
     ".typed": isPair && original, ".meant": isPair && meant, ".arrow": isPair && original && meant,
-    ".confidence": shown.confidence < 1, ".place": shown.place, ".left": shown.isLeft, ".alternatives": shown.alternatives.length,
+    ".confidence": shown.confidence < 1, ".place": shown.place, ".left": shown.isLeft, ".stale": shown.isStale, ".alternatives": shown.alternatives.length,
     ".accept": canAccept, ".ignore": !isDecided, ".reopen": isDecided, ".protect": shown.term, ".rule": !isDecided,
     ".accept-alike": canAccept && alike > 1, ".ignore-alike": alike > 1,
   };
@@ -76,9 +85,9 @@ function details(shown, words) {
 
 function card(shown, words) {
   const [before, after] = shown.around;
-  const change = shown.isNote
-    ? [element("u", visibly(shown.original))]
-    : [shown.original && element("del", visibly(shown.original)), shown.meant && element("ins", visibly(shown.meant))];
+  const replaced = (original, meant) => [original && element("del", visibly(original)), meant && element("ins", visibly(meant))];
+  const change = shown.isNote ? [element("u", visibly(shown.original))] : replaced(shown.original, shown.meant);
+  if (shown.mate) change.push(shown.mate[0], ...replaced(...shown.mate.slice(1)));
   const headline = element("button", [
     element("span", [before, ...change, after], { className: "change", lang: "zh" }),
     element("span", shown.label, { className: "kind" }),
@@ -120,9 +129,15 @@ export class Cards {
     (this.activeCard?.querySelector(".accept") ?? this.activeCard ?? byId("status")).focus({ preventScroll: true });
   }
 
-  /** Scrolls the list alone: `scrollIntoView` would move the text too. */
+  /** Scrolls the list, and the window only as far as it must: `scrollIntoView` would move the text too. */
   reveal() {
-    const list = byId("list"), frame = list.getBoundingClientRect(), box = this.activeCard?.getBoundingClientRect();
-    if (box) list.scrollTop += Math.min(box.top - frame.top - 4, Math.max(0, box.bottom - frame.bottom + 4));
+    const card = this.activeCard;
+    if (!card || getComputedStyle(card).position === "fixed") return;
+    for (const scroller of [byId("list"), byId("side")]) {
+      const frame = scroller.getBoundingClientRect(), box = card.getBoundingClientRect();
+      scroller.scrollTop += Math.min(box.top - frame.top - 4, Math.max(0, box.bottom - frame.bottom + 4));
+    }
+    const hidden = Math.min(card.getBoundingClientRect().bottom + 4 - innerHeight, byId("side").getBoundingClientRect().top);
+    if (hidden > 0) scrollBy(0, hidden);
   }
 }

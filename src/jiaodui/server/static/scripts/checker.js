@@ -1,4 +1,5 @@
 // Keeps the draft and every file checked under the present choices, and tries again when the server fails.
+import { withdrawProtected } from "./own.js";
 import { checkDraft } from "./pieces.js";
 import { Problem, fetchSetup } from "./server.js";
 
@@ -67,8 +68,10 @@ export class Checker {
       };
       const task = { choices, setup: choices.setup, signal, visible, onProgress };
       await (review === draft ? checkDraft(review, task) : review.check(task));
+      await withdrawProtected(review, task);
       Object.assign(review, { phase: "done", problem: null, partial: false });
       this.#jobs.delete(review);
+      if (review === draft) this.#desk.saveSoon();
     } catch (problem) {
       if (signal.aborted) return;
       if (!(problem instanceof Problem)) reportError(problem);

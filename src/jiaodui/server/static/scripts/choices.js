@@ -5,17 +5,30 @@ import { readStored, writeStored } from "./storage.js";
 const STORE = "jiaodui.v1";
 export const MOST_WORDS = 1000;
 export const LONGEST_WORD = 32;
+export const SENSITIVITIES = ["low", "normal", "thorough", "high"];
 const ALLOWED = {
   language: ["zh", "en"],
-  sensitivity: ["low", "normal", "high"],
+  sensitivity: SENSITIVITIES,
   profile: ["general", "publishing", "official"],
 };
 
 const fits = (word) => [...word].length <= LONGEST_WORD;
 
 export class Choices {
-  setup = null;
+  #server = null;
+  #setup = null;
   #own = readStored("localStorage", STORE) ?? {};
+
+  /** The server's, with the rules of the user's own file among its rules. */
+  get setup() {
+    if (this.#server && this.#setup?.ownFile !== this.ownFile) {
+      const rules = new Map([...this.#server.rules, ...(this.ownFile?.rules ?? [])].map((rule) => [rule.name, rule]));
+      this.#setup = { ...this.#server, ownFile: this.ownFile, rules: [...rules.values()], rule: (name) => rules.get(name) };
+    }
+    return this.#setup;
+  }
+
+  set setup(server) { [this.#server, this.#setup] = [server, null]; }
 
   #pick(name, usual) { return ALLOWED[name].includes(this.#own[name]) ? this.#own[name] : usual; }
 
@@ -27,6 +40,14 @@ export class Choices {
 
   get grouped() { return this.#own.grouped === true; }
 
+  /** Whether texts and files are stored. */
+  get keeps() { return this.#own.keeps !== false; }
+
+  get keepsNow() { return (readStored("localStorage", STORE) ?? this.#own).keeps !== false; }
+
+  /** A file of the user's own rules: its `name` and `text`, its `rules`, and how many things it `protects`. */
+  get ownFile() { return this.#own.ownFile ?? null; }
+
   get words() { return Array.isArray(this.#own.words) ? this.#own.words.filter((word) => typeof word === "string") : []; }
 
   /** Rules that the user turned on or off, whatever the profile says. */
@@ -34,7 +55,9 @@ export class Choices {
 
   get basis() { return `${this.sensitivity} ${this.profile}`; }
 
-  isOn(name) { return this.rules[name] ?? this.setup.rule(name).on[this.profile].includes(this.sensitivity); }
+  #isOnByProfile(name) { return this.setup.rule(name)?.on?.[this.profile].includes(this.sensitivity) ?? true; }
+
+  isOn(name) { return this.rules[name] ?? this.#isOnByProfile(name); }
 
   /** Words that the server would refuse stay stored, but are not sent. */
   get protected() { return this.words.filter(fits).slice(0, MOST_WORDS); }
@@ -43,14 +66,15 @@ export class Choices {
   get asked() {
     const turned = (on) => Object.keys(this.rules).filter((name) => this.setup.rule(name) && this.rules[name] === on);
     const { sensitivity, language, profile } = this;
-    return { sensitivity, language, profile, protect: this.protected, select: turned(true), ignore: turned(false) };
+    return { sensitivity, language, profile, protect: this.protected, rules: this.ownFile?.text, select: turned(true), ignore: turned(false) };
   }
 
-  /** Takes over the words and rules that another tab has stored. Says whether they differ. */
+  /** Takes over what another tab has stored. Says whether that differs. */
   refresh() {
-    const stored = readStored("localStorage", STORE), before = JSON.stringify([this.words, this.rules]);
-    if (stored) this.#own = { ...this.#own, words: stored.words, rules: stored.rules };
-    return JSON.stringify([this.words, this.rules]) !== before;
+    const before = JSON.stringify(this.#own);
+    const stored = readStored("localStorage", STORE), differs = stored !== null && JSON.stringify(stored) !== before;
+    if (differs) this.#own = stored;
+    return differs;
   }
 
   set(change) {
@@ -74,6 +98,7 @@ export class Choices {
 
   turn(name, on) {
     this.refresh();
-    this.set({ rules: { ...this.rules, [name]: on } });
+    const { [name]: _, ...others } = this.rules;
+    this.set({ rules: on === this.#isOnByProfile(name) ? others : { ...others, [name]: on } });
   }
 }

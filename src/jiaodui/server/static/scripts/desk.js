@@ -5,10 +5,13 @@ import { Choices } from "./choices.js";
 import { byId, translate } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
-import { drawChoices, drawDocuments, drawFilters, drawStatus, drawTools } from "./panels.js";
+import { Keeper } from "./keeper.js";
+import { drawChoices, drawKept } from "./lists.js";
+import { drawDocuments, drawFilters, drawStatus, drawTools } from "./panels.js";
 import { DECIDED, Queue } from "./queue.js";
+import { paired } from "./review.js";
 import { Sheet } from "./sheet.js";
-import { loadDraft, readStored, saveDecisions, saveDraft, writeStored } from "./storage.js";
+import { readStored, writeStored } from "./storage.js";
 import { WORDS } from "./words.js";
 
 const PAUSE_MS = 500;
@@ -20,7 +23,10 @@ const SHOWN = "jiaodui.shown.v1";
 
 export class Desk {
   choices = new Choices();
-  draft = new Draft(loadDraft());
+  keeper = new Keeper(this.choices, () => this.#listKeptSoon());
+  /** What the browser keeps beside this tab's text and files. */
+  kept = [];
+  draft = new Draft();
   files = [];
   shown = this.draft;
   filter = null;
@@ -37,12 +43,18 @@ export class Desk {
   });
   #sheets = { draft: new Sheet(byId("marks")), file: new Sheet(byId("pages")) };
   #saving = null;
+  #listing = null;
+
+  constructor() { this.draft.load(this.keeper.resumeText()); }
 
   get sheet() { return this.#sheets[this.shown === this.draft ? "draft" : "file"]; }
 
   get voice() {
     const { language, setup } = this.choices;
-    return { language, setup, words: WORDS[language] };
+    const title = (rule) => setup?.rule(rule)?.title[language];
+    // One that was not found again after a change of language has no reason in this one.
+    const reason = (finding) => ((finding.language ?? language) === language ? finding.message : title(finding.rule) ?? finding.message);
+    return { language, setup, words: WORDS[language], title, reason };
   }
 
   visible = () => this.#sheets.draft.visible;
@@ -55,13 +67,15 @@ export class Desk {
     // An input method owns the text area while it composes.
     if (!this.editor.composing) this.editor.show(draft.text, draft.caret);
     drawTools(shown, voice);
-    const underlined = queue.filter === DECIDED || !shown.accepted ? queue.listed : [...queue.listed, ...shown.accepted];
+    const underlined = (queue.filter === DECIDED || !shown.accepted ? queue.listed : [...queue.listed, ...paired(shown.accepted)])
+      .flatMap((finding) => (finding.mate ? [finding, { ...finding.mate, id: finding.id }] : finding));
     this.sheet.draw(shown.text, shown === draft ? underlined.map(({ chosen, ...span }) => span) : underlined, shown.activeId);
     this.cards.draw(queue, voice);
     drawStatus(queue, this.notice?.(voice), voice);
     drawFilters(queue, choices, voice);
     drawDocuments(this, voice);
     drawChoices(choices, voice);
+    drawKept(this.kept, choices, voice);
     byId("key-form").hidden = ![draft, ...this.files].some(({ problem }) => problem?.wantsKey);
     if (card && !focused.isConnected) this.#refocus(card.dataset.id, focused.className);
   };
@@ -102,7 +116,7 @@ export class Desk {
   #typed(text, caret, fresh) {
     const growth = Math.abs(text.length - this.draft.text.length);
     if (text !== this.draft.text) this.draft.type(text, caret, fresh);
-    this.#saveSoon();
+    this.saveSoon();
     if (!this.editor.composing) this.checker.restart(this.draft, growth > PASTED ? 0 : PAUSE_MS + PAUSE_MS_PER_CHARACTER * text.length);
     this.tell(null);
   }
@@ -112,20 +126,35 @@ export class Desk {
     const { shown, draft } = this, { text, decided } = shown;
     make(shown);
     this.editor.endBurst();
-    if (shown === draft) this.#saveSoon();
-    else saveDecisions(shown, decided);
+    if (shown === draft) this.saveSoon();
+    else if (shown.decided !== decided) this.keeper.saveFile(shown);
     const pause = shown.partial || !text ? 0 : PAUSE_MS_PER_CHARACTER * text.length;
     if (shown.text !== text || (shown === draft && shown.partial && shown.phase === "done")) this.checker.restart(draft, pause);
     this.tell(null);
   }
 
-  #saveSoon() { this.#saving ??= setTimeout(() => this.save(), SAVE_MS); }
+  saveSoon() { this.#saving ??= setTimeout(() => this.save(), SAVE_MS); }
 
-  /** Only a draft that has changed is stored, so that an idle tab never overwrites a busy one's. */
   save() {
-    if (this.#saving) saveDraft(this.draft);
+    if (this.#saving) this.keeper.saveText(this.draft);
     clearTimeout(this.#saving);
     this.#saving = null;
+  }
+
+  #listKeptSoon() {
+    clearTimeout(this.#listing);
+    this.#listing = setTimeout(async () => {
+      this.kept = await this.keeper.others();
+      drawKept(this.kept, this.choices, this.voice);
+    }, SAVE_MS);
+  }
+
+  /** The text that it takes the place of stays stored. */
+  openStoredText(record) {
+    this.save();
+    this.draft.load(this.keeper.takeText(record));
+    this.checker.restart(this.draft);
+    this.show(this.draft);
   }
 
   travel(direction) {
@@ -143,7 +172,7 @@ export class Desk {
     // The focus moves first, since the text area reports its caret as it loses it.
     if (focus) this.cards.focus();
     if (!finding) return;
-    this.shown.caret = finding.end;
+    Object.assign(this.shown, { caret: finding.end, visitedId: finding.id });
     this.cards.reveal();
     this.#reveal(finding);
   }

@@ -7,6 +7,12 @@ export function element(tag, content = "", properties = {}) {
   return node;
 }
 
+/** A button's `data-act` names what it does. */
+export function acting(node, data) {
+  Object.assign(node.dataset, data);
+  return node;
+}
+
 /** Writing the same text again would make a screen reader repeat it. */
 export function say(node, text) {
   if (node.textContent !== text) node.textContent = text;

@@ -1,27 +1,42 @@
 // The text that the user types or pastes. Accepting a finding changes it.
-import { Review, withId } from "./review.js";
-import { difference, inOrder, splice } from "./spans.js";
+import { Review, unpaired, withId } from "./review.js";
+import { follower } from "./sentences.js";
+import { difference, inOrder, isNote, splice } from "./spans.js";
+
+const NO_STRAYS = { decided: [], findings: [] };
 
 export class Draft extends Review {
   /** Sentences that the server has read, and so answers for from memory. */
   known = new Set();
-  /** The choices of the last whole check, as JSON. */
-  asked = "";
+  /** What belonged to sentences that have left the text. */
+  strays = NO_STRAYS;
 
-  constructor({ text = "", decided = [], caret = 0 } = {}) {
-    super();
-    Object.assign(this, { text, caret, decided: decided.map(withId) });
+  get stored() { return { ...super.stored, text: this.text, caret: this.caret }; }
+
+  load({ text = "", caret = 0, ...stored }) {
+    super.load(stored);
+    Object.assign(this, { text, caret, strays: NO_STRAYS });
   }
+
+  standsFor({ chosen, original }) { return chosen ?? original; }
+
+  /** A finding is `stale` from a change to its sentence until the next check. */
+  canAccept(finding) { return super.canAccept(finding) && !finding.stale && !finding.mate?.stale; }
 
   snapshot() {
-    const { text, findings, basis, asked, partial } = this;
-    return { ...super.snapshot(), text, findings, basis, asked, partial };
+    const { text, findings, strays, basis, partial } = this;
+    return { ...super.snapshot(), text, findings, strays, basis, partial };
   }
 
-  restore(snapshot) {
-    const { basis } = this;
+  /** The way back is through the user's steps alone: what checks have found since then stays. */
+  restore({ findings, basis, partial, ...snapshot }) {
+    if (snapshot.text !== this.text) {
+      const newer = follower(this.text, snapshot.text, difference(this.text, snapshot.text))(this.findings).kept;
+      this.findings = basis === this.basis ? findings : findings.filter(({ stands }) => stands);
+      this.partial = partial || basis !== this.basis;
+      this.admit(newer.filter(({ stale }) => !stale));
+    }
     super.restore(snapshot);
-    super.rebase(basis);
   }
 
   rebase(basis) {
@@ -29,32 +44,47 @@ export class Draft extends Review {
     super.rebase(basis);
   }
 
+  type(text, caret, fresh) {
+    const change = difference(this.text, text, caret), follow = follower(this.text, text, change);
+    const decided = follow(this.decided, this.strays.decided), found = follow(this.findings, this.strays.findings);
+    const returned = new Set(found.kept.map(({ id }) => id)), broken = new Set(found.lost.map(({ pair }) => pair));
+    const untouched = found.lost.filter(({ id }) => !returned.has(id)).flatMap(splice(this.text, [change]).carry);
+    const stale = (finding) => ({ ...finding, stale: true });
+    const findings = [...found.kept.map((one) => (one.pair && broken.has(one.pair) ? stale(one) : one)), ...untouched.map(stale)];
+    const strays = { decided: decided.strays, findings: found.strays.filter(({ span }) => span.stands && !span.stale) };
+    this.step({ text, caret, findings: findings.sort(inOrder), decided: decided.kept, strays, activeId: null }, fresh);
+  }
+
+  erase() { this.step({ text: "", findings: [], decided: [], strays: NO_STRAYS, caret: 0, activeId: null }); }
+
+  /** The page's own changes leave the rest of their sentences as decided or as found. */
   #spliced(changes) {
     const { text, carry, growth } = splice(this.text, changes);
-    return [{ text, findings: this.findings.flatMap(carry), decided: this.decided.flatMap(carry) }, growth];
+    // An ignored note is known by its words, which a correction inside it changes.
+    const reworded = (one) => {
+      const words = isNote(one) && text.slice(one.start, one.end);
+      return words ? { ...one, original: words, replacement: words } : one;
+    };
+    return [{ text, findings: this.findings.flatMap(carry).map(reworded), decided: this.decided.flatMap(carry).map(reworded) }, growth];
   }
 
-  type(text, caret, fresh) {
-    const [change] = this.#spliced([difference(this.text, text, caret)]);
-    this.step({ ...change, caret, activeId: null }, fresh);
+  /** Puts each finding's `words` in its place. Gives that step, and where the findings then are. */
+  #put(findings, words) {
+    const [change, growth] = this.#spliced(findings.map((one) => ({ start: one.start, end: one.end, inserted: one[words] })));
+    const before = findings.filter(({ end }) => end <= this.caret).length;
+    const put = findings.map((one, at) => withId({ ...one, start: one.start + growth[at], end: one.end + growth[at + 1] }));
+    return [{ ...change, caret: this.caret + growth[before] }, put];
   }
-
-  erase() { this.step({ text: "", findings: [], decided: [], caret: 0, activeId: null }); }
 
   /** Each finding has its `chosen` text. */
   accept(findings) {
-    const sorted = [...findings].sort(inOrder);
-    const [change, growth] = this.#spliced(sorted.map(({ start, end, chosen }) => ({ start, end, inserted: chosen })));
-    const made = sorted.map((one, at) => withId({ ...one, start: one.start + growth[at], end: one.end + growth[at + 1] }));
-    const before = sorted.filter(({ end }) => end <= this.caret).length;
-    this.step({ ...change, decided: [...change.decided, ...made].sort(inOrder), caret: this.caret + growth[before] });
+    const [change, made] = this.#put(unpaired(findings).sort(inOrder), "chosen");
+    this.step({ ...change, decided: [...change.decided, ...made].sort(inOrder) });
   }
 
   reopen(decision) {
-    const { chosen, ...finding } = decision;
-    if (chosen === undefined) return super.reopen(decision);
-    const [change] = this.#spliced([{ start: finding.start, end: finding.end, inserted: finding.original }]);
-    const back = withId({ ...finding, end: finding.start + finding.original.length });
-    this.step({ ...change, findings: [...change.findings, back].sort(inOrder) });
+    if (decision.chosen === undefined) return super.reopen(decision);
+    const [change, back] = this.#put(unpaired([decision]), "original");
+    this.step({ ...change, findings: [...change.findings, ...back.map(({ chosen, ...finding }) => finding)].sort(inOrder) });
   }
 }

@@ -1,50 +1,87 @@
 // A file under review. Its text stands as it is; the decisions go to the server only for a download.
-import { Review, withId } from "./review.js";
-import { Problem, lines, post } from "./server.js";
-import { isChange, unitsIn } from "./spans.js";
+import { Review, identity, placer, unpaired } from "./review.js";
+import { Problem, lines, postFile } from "./server.js";
+import { inOrder, isChange, isNote } from "./spans.js";
 
-/** Time to send a file and to open it, at 100 KB a second. */
-const MS_PER_BYTE = 0.01;
+const CONTEXT = 12;
+
+/** The characters of a span and the gaps between them. */
+const claims = ({ start, end }) =>
+  (start === end ? [2 * start] : Array.from({ length: 2 * (end - start) - 1 }, (_, step) => 2 * start + 1 + step));
+
+/** Where `words` stands nearest to an offset, or -1. */
+function nearest(text, words, offset) {
+  const below = text.lastIndexOf(words, offset), above = text.indexOf(words, offset);
+  return below < 0 || (above >= 0 && above - offset < offset - below) ? above : below;
+}
+
+/** Another version may read more or less of a file, so a stored decision is found again by the words around it. */
+function anchored(decisions, text) {
+  let drift = 0;
+  return decisions.flatMap((decision) => {
+    const { original, term = "", context } = decision, expected = decision.start + drift, inTerm = term.indexOf(original);
+    const hasOnlyTerm = !context && inTerm >= 0 && !text.startsWith(original, expected);
+    const [before, after] = context ?? (hasOnlyTerm ? [term.slice(0, inTerm), term.slice(inTerm + original.length)] : ["", ""]);
+    const found = nearest(text, before + original + after, expected - before.length), start = found + before.length;
+    if (found < 0) return [];
+    drift = start - decision.start;
+    if (!drift) return decision;
+    const point = [...text.slice(0, start)].length;
+    return { ...decision, start, end: start + original.length, points: [point, point + [...original].length] };
+  }).sort(inOrder);
+}
 
 export class FileReview extends Review {
-  tracksChanges = false;
+  /** How a download shows what was accepted: `tracked`, `highlighted` or `written`. */
+  marking = "written";
   /** What the server could not read, or read only in part. */
   warnings = [];
   /** The decisions that the last download held. */
   downloaded = null;
 
-  constructor({ id, name, content, decided = [] }) {
+  constructor({ id, name, content, ...stored }) {
     super();
-    Object.assign(this, { id, name, content, decided: decided.map(withId) });
+    Object.assign(this, { id, name, content });
+    this.load(stored);
+  }
+
+  /** Two changes cannot be written in one place. */
+  get open() {
+    if (!this.text) return [];
+    const taken = new Set(this.accepted.filter(isChange).flatMap(claims));
+    return super.open.filter((finding) => isNote(finding) || !claims(finding).some((claim) => taken.has(claim)));
   }
 
   /** What cannot be written becomes a comment, where the format has them. */
-  canAccept(finding) { return this.tracksChanges || isChange(finding); }
+  canAccept(finding) { return this.marking !== "written" || isChange(finding); }
 
   get accepted() { return this.decided.filter(({ chosen }) => chosen !== undefined); }
 
   accept(findings) { this.decide(findings); }
 
-  /** The request's first line is JSON, which an address would have no room for; the file follows. */
-  #send(path, order, options) {
-    const body = new Blob([JSON.stringify({ name: this.name, ...order }), "\n", this.content]);
-    return post(path, { ...options, body, extraMs: MS_PER_BYTE * body.size });
+  #send(path, order, options) { return postFile(path, { name: this.name, ...order }, this.content, options); }
+
+  #open(text, marking) {
+    if (!this.text) Object.assign(this, { decided: anchored(this.decided, text), findings: anchored(this.findings, text) });
+    // Each stand-in is as long as what it stands for.
+    Object.assign(this, { marking, text: text.replaceAll("\ufffc", "□").replaceAll("\r\n", " \n").replaceAll("\r", "\n") });
   }
 
   async check({ choices, signal, onProgress }) {
-    let at;
-    const take = ({ text, tracks_changes, span, findings, share, warnings, status, detail }) => {
+    const { asked } = choices;
+    let place;
+    const take = ({ text, marking, span, findings, share, warnings, status, detail }) => {
       if (status) throw Problem.of(status, detail);
       if (text !== undefined) {
-        // Each stand-in is as long as what it stands for.
-        this.text = text.replaceAll("\ufffc", "□").replaceAll("\r\n", " \n").replaceAll("\r", "\n");
-        this.tracksChanges = tracks_changes;
-        at = unitsIn(text);
+        this.#open(text, marking);
+        const atOurOffsets = placer(text, asked);
+        place = (found) => {
+          const one = atOurOffsets(found);
+          const context = [text.slice(Math.max(0, one.start - CONTEXT), one.start), text.slice(one.end, one.end + CONTEXT)];
+          return { ...one, context, points: [found.start, found.end] };
+        };
       }
-      if (findings) {
-        const placed = findings.map((one) => ({ ...one, points: [one.start, one.end], start: at(one.start), end: at(one.end) }));
-        this.receive(placed, ({ points: [start] }) => span[0] <= start && start < span[1]);
-      }
+      if (findings) this.receive(findings.map(place), ({ points: [start] }) => span[0] <= start && start < span[1]);
       this.share = share ?? this.share;
       this.warnings = warnings ?? this.warnings;
       onProgress();
@@ -57,13 +94,21 @@ export class FileReview extends Review {
       }
       throw new Problem("offline");
     };
-    await this.#send("page/review", { ...choices.asked, early: this.partial }, { signal, read });
+    await this.#send("page/review", { ...asked, early: this.partial }, { signal, read });
+  }
+
+  /** The accepted findings as the last check gave them, and so in the page's present language. */
+  get toWrite() {
+    const latest = new Map(this.findings.map((finding) => [identity(finding), finding]));
+    return this.accepted.map((decision) => ({ ...decision, ...latest.get(identity(decision)) }));
   }
 
   /** `wanted` is `file`, with these findings put in, or `errata`, a sheet that lists them. */
-  fetch(wanted, findings, language) {
-    const edits = findings.map(({ points: [start, end], original, replacement, chosen, kind, rule, message, confidence }) =>
-      ({ start, end, original, replacement: chosen ?? replacement, kind, rule, message, confidence }));
-    return this.#send("page/download", { wanted, edits, language }, { read: (answer) => answer.blob() });
+  fetch(wanted, findings, voice) {
+    const edits = unpaired(findings).sort(inOrder).map((finding) => {
+      const { points: [start, end], original, replacement, chosen, kind, rule, confidence } = finding;
+      return { start, end, original, replacement: chosen ?? replacement, kind, rule, message: voice.reason(finding), confidence };
+    });
+    return this.#send("page/download", { wanted, edits, language: voice.language }, { read: (answer) => answer.blob() });
   }
 }

@@ -3,12 +3,7 @@ import { download } from "./dom.js";
 import { FileReview } from "./file.js";
 import { explain } from "./panels.js";
 import { Problem, fetchSetup } from "./server.js";
-import { inOrder } from "./spans.js";
-import { forgetFile, loadFiles, saveFile } from "./storage.js";
-
-let opened = 0;
-/** Sorts in the order of opening. */
-const newId = () => `${Date.now()}-${String(++opened).padStart(4, "0")}-${Math.random().toString(36).slice(2)}`;
+import { newId } from "./storage.js";
 
 function refused(name, reason) {
   return Object.assign(new FileReview({ id: newId(), name }), { refused: true, phase: "failed", problem: new Problem(reason) });
@@ -17,6 +12,7 @@ function refused(name, reason) {
 /** The file is copied at once: the browser's own handle dies when the file is saved again. */
 async function reviewOf(file, isFolder, setup) {
   if (isFolder) return refused(file.name, "folder");
+  if (!file.size) return refused(file.name, "empty");
   if (file.size > setup?.max_file_bytes) return refused(file.name, "tooLarge");
   const bytes = await file.arrayBuffer().catch(() => null);
   return bytes ? new FileReview({ id: newId(), name: file.name, content: new Blob([bytes]) }) : refused(file.name, "unreadable");
@@ -28,7 +24,7 @@ export async function openFiles(desk, given) {
   for (const [at, { file, isFolder }] of given.entries()) {
     const review = await reviewOf(file, isFolder, desk.choices.setup);
     desk.files.push(review);
-    if (!review.refused) saveFile(review);
+    if (!review.refused) desk.keeper.saveFile(review);
     desk.checker.restart(review);
     if (at) desk.draw();
     else desk.show(review);
@@ -36,9 +32,20 @@ export async function openFiles(desk, given) {
 }
 
 export async function restoreFiles(desk) {
-  const restored = (await loadFiles()).map((stored) => new FileReview(stored));
+  const restored = (await desk.keeper.resumeFiles()).map((stored) => new FileReview(stored));
   desk.files.unshift(...restored);
   for (const review of restored) desk.checker.restart(review);
+}
+
+/** What it takes the place of stays stored. */
+export async function openStoredFile(desk, record) {
+  const stored = await desk.keeper.takeFile(record);
+  if (!stored) return;
+  const review = new FileReview(stored), other = desk.files.find(({ id }) => id === review.id);
+  if (other) desk.checker.forget(other);
+  desk.files = [...desk.files.filter((file) => file !== other), review];
+  desk.checker.restart(review);
+  desk.show(review);
 }
 
 export function closeFile(desk, review) {
@@ -46,19 +53,19 @@ export function closeFile(desk, review) {
   if (isUnsaved && !confirm(desk.voice.words.loseDecisions(review.name))) return;
   desk.files.splice(desk.files.indexOf(review), 1);
   desk.checker.forget(review);
-  forgetFile(review);
+  desk.keeper.closeFile(review);
   desk.show(desk.shown === review ? (desk.files.at(-1) ?? desk.draft) : desk.shown);
 }
 
 /** The file gets what was accepted. The errata sheet lists all that was not ignored. */
 export async function downloadFrom(desk, wanted) {
-  const review = desk.shown, { decided, accepted } = review, { words, language } = desk.voice;
-  const findings = wanted === "file" ? accepted : [...accepted, ...desk.queue.open].sort(inOrder);
+  const review = desk.shown, { decided, toWrite } = review, { words } = desk.voice;
+  const findings = wanted === "file" ? toWrite : [...toWrite, ...desk.queue.open];
   const [, stem, ending] = review.name.match(/^(.*?)(\.[^.]*)?$/s);
   const name = wanted === "file" ? stem + words.fileSuffix + (ending ?? "") : `${stem}${words.errataSuffix}.xlsx`;
   desk.tell(({ words }) => words.preparing(name));
   try {
-    download(await review.fetch(wanted, findings, language), name);
+    download(await review.fetch(wanted, findings, desk.voice), name);
     if (wanted === "file") review.downloaded = decided;
     desk.tell(({ words }) => words.downloaded(name));
   } catch (problem) {

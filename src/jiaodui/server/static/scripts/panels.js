@@ -1,14 +1,9 @@
-// Draws what surrounds the text and the cards: the status, the documents, the filters, the words and the rules.
-import { byId, drawList, element, say } from "./dom.js";
-import { DECIDED, NOTES, grouped, openIn } from "./queue.js";
+// Draws what surrounds the text and the cards: the status, the tools, the documents and the filters.
+import { acting, byId, drawList, element, say } from "./dom.js";
+import { DECIDED, NOTES, openIn } from "./queue.js";
 import { isChange } from "./spans.js";
 
 const MEGABYTE = 1 << 20;
-
-function acting(node, data) {
-  Object.assign(node.dataset, data);
-  return node;
-}
 
 /** A text is never called clean before all of it has been checked, nor if it has no Chinese to check. */
 export function statusOf(review, count, words) {
@@ -16,10 +11,11 @@ export function statusOf(review, count, words) {
   if (review.phase === "failed") return [...found, words.unchecked].join(" · ");
   if (!review.name && !review.text.trim()) return words.ready;
   if (review.phase !== "done") return [...found, review.name && review.phase === "waiting" ? words.waiting : words.checking].join(" · ");
+  const gaps = review.warnings?.length ? [words.gaps] : [];
   if (count) return words.found(count);
   if (!/[\p{L}\p{N}]/u.test(review.text)) return words.noText;
   if (!/\p{sc=Han}/u.test(review.text)) return words.noChinese;
-  return review.decided.length ? words.allDecided : words.clean;
+  return [review.decided.length ? words.allDecided : words.clean, ...gaps].join(" · ");
 }
 
 export function explain({ reason, message, mayPass }, name, { words, setup }) {
@@ -37,13 +33,13 @@ export function drawStatus(queue, notice, voice) {
   say(byId("notice"), [notice, problem ? explain(problem, review.name, voice) : caveat].filter(Boolean).join(" "));
   byId("retry").hidden = !problem?.mayPass && problem?.reason !== "failed";
   byId("undo").disabled = !review.canUndo;
-  byId("accept-all").disabled = review.partial || !queue.acceptable.length;
+  byId("accept-all").disabled = review.partial || !queue.acceptable.length || queue.listed.some(({ stale }) => stale);
   say(byId("accept-all"), queue.filter && queue.filter !== DECIDED ? words.acceptThese : words.acceptAll);
   byId("previous").disabled = byId("next").disabled = !queue.listed.length;
   say(byId("length"), words.length(text.replace(/[\s\udc00-\udfff]/g, "").length));
 }
 
-export function drawTools(review, { words }) {
+export function drawTools(review, { words, language }) {
   const isFile = Boolean(review.name), hasText = Boolean(review.text);
   const wanted = {
     editor: !isFile, pages: isFile, example: !isFile && !hasText, copy: !isFile && hasText, erase: !isFile && hasText,
@@ -51,9 +47,12 @@ export function drawTools(review, { words }) {
   };
   for (const [id, isWanted] of Object.entries(wanted)) byId(id).hidden = !isWanted;
   if (!isFile) return;
-  const { accepted, tracksChanges } = review, changes = accepted.filter(isChange).length;
-  say(byId("download"), words.download(changes, accepted.length - changes, tracksChanges));
-  byId("download").disabled = !accepted.length;
+  const { toWrite, marking, phase } = review, total = (findings) => findings.reduce((sum, { count = 1 }) => sum + count, 0);
+  const comments = toWrite.filter((finding) => finding.commented ?? true).length;
+  say(byId("download"), words.download[marking](total(marking === "tracked" ? toWrite.filter(isChange) : toWrite), comments));
+  // The check that is running brings the reasons in the page's language.
+  const awaitsReasons = ["waiting", "checking"].includes(phase) && toWrite.some((one) => (one.language ?? language) !== language);
+  byId("download").disabled = !toWrite.length || awaitsReasons;
   byId("errata").disabled = review.phase !== "done";
 }
 
@@ -87,35 +86,4 @@ export function drawFilters(queue, choices, { words, setup, language }) {
     list.children[at].setAttribute("aria-pressed", group === (queue.filter ?? ""));
   });
   byId("grouped").checked = choices.grouped;
-}
-
-export function drawChoices(choices, { words, setup, language }) {
-  for (const radio of byId("sensitivity").elements) radio.checked = radio.value === choices.sensitivity;
-  byId("profile").value = choices.profile ?? "";
-  byId("profile").title = words[`${choices.profile}Hint`] ?? "";
-  say(byId("word-count"), choices.words.length ? `(${choices.words.length})` : "");
-  if (byId("my-words").open) drawWords(choices.words, words);
-  if (!setup) return;
-  byId("file").accept = setup.extensions.map((ending) => `.${ending}`).join();
-  say(byId("rule-count"), `(${setup.rules.filter(({ name }) => choices.isOn(name)).length}/${setup.rules.length})`);
-  byId("reset-rules").disabled = !Object.keys(choices.rules).length;
-  if (byId("my-rules").open) drawRules(choices, setup, language);
-}
-
-function drawWords(list, words) {
-  drawList(byId("words"), list, (word) => words.remove(word), (word) => {
-    const button = acting(element("button", `${word} ×`), { act: "unprotect", word });
-    button.setAttribute("aria-label", words.remove(word));
-    return element("li", button);
-  });
-}
-
-function drawRules(choices, setup, language) {
-  const families = [...grouped(setup.rules, ({ family }) => family)];
-  drawList(byId("rules"), families, ([family]) => `${family} ${language}`, ([family, rules]) => element("fieldset", [
-    element("legend", setup.families[family][language]),
-    ...rules.map(({ name, title, source }) =>
-      element("label", [element("input", "", { type: "checkbox", name }), title[language]], { title: `${name}\n${source[language]}` })),
-  ]));
-  for (const box of byId("rules").querySelectorAll("input")) box.checked = choices.isOn(box.name);
 }

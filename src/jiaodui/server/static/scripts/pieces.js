@@ -1,12 +1,11 @@
 // Checks a draft. A long one goes in growing pieces, the visible part first, and then once as a whole: the
 // server remembers each sentence, so that last pass is quick, and in it the rules and the model see everything.
+import { placer } from "./review.js";
+import { sentencesOf } from "./sentences.js";
 import { post } from "./server.js";
-import { firstWhere, inOrder, isNote, unitsIn } from "./spans.js";
+import { firstWhere, unitsIn } from "./spans.js";
+import { newId } from "./storage.js";
 
-const SENTENCE = /[^。！？!?\n]{1,500}[。！？!?]*[”’」』）)]*\n*|[。！？!?\n]+/gu;
-
-const sentencesOf = (text) =>
-  [...text.matchAll(SENTENCE)].map(({ 0: words, index }) => ({ words, start: index, end: index + words.length }));
 const lengthOf = (sentences) => sentences.reduce((sum, { words }) => sum + words.length, 0);
 
 /** From `sentences[first]` on, as many as `fits`, and one at least. Gives the index after them. */
@@ -38,19 +37,6 @@ function* blocks(sentences, limit) {
   }
 }
 
-/**
- * The model is less suspicious of a clean text, so each correction could make it drop findings elsewhere. One that
- * the user has been shown stays while its sentence does, unless a new finding takes its place.
- */
-function standing(draft, sentences, found, setup) {
-  const edits = found.filter((one) => !isNote(one)).sort(inOrder);
-  return ({ start, end, rule }) => {
-    const sentence = sentences[Math.min(firstWhere(sentences, (one) => one.end > start), sentences.length - 1)];
-    const isDisplaced = edits[firstWhere(edits, (edit) => edit.end >= start)]?.start <= end;
-    return setup.rule(rule)?.by_model && draft.known.has(sentence?.words) && !isDisplaced;
-  };
-}
-
 /** `visible` gives the offset at the top of the window. A change to the draft must abort `signal`. */
 export async function checkDraft(draft, { choices, setup, signal, visible, onProgress }) {
   const { text } = draft, { asked } = choices;
@@ -59,11 +45,11 @@ export async function checkDraft(draft, { choices, setup, signal, visible, onPro
   const left = () => lengthOf(sentences.filter(isNew));
 
   async function ask(path, start, end, order, workMs) {
-    const sent = text.slice(start, end), at = unitsIn(sent);
+    const sent = text.slice(start, end);
     const body = JSON.stringify({ text: sent, ...asked, ...order });
     const answer = await post(path, { body, signal, extraMs: workMs + 0.3 * sent.length, read: (whole) => whole.json() });
-    const found = [...answer.edits, ...answer.notes].map((one) => ({ ...one, start: start + at(one.start), end: start + at(one.end) }));
-    return { found, reached: answer.end === undefined ? end : start + at(answer.end) };
+    const found = [...answer.edits, ...answer.notes].map(placer(sent, { offset: start, language: asked.language, answer: newId() }));
+    return { found, reached: answer.end === undefined ? end : start + unitsIn(sent)(answer.end) };
   }
 
   for (let number = 0; left() > setup.too_short_for_pieces; number++) {
@@ -84,8 +70,7 @@ export async function checkDraft(draft, { choices, setup, signal, visible, onPro
   }
   const answers = [];
   for (const { start, end } of blocks(sentences, setup.max_characters)) answers.push(await ask("v1/check", start, end, {}, 10 * left()));
-  const found = answers.flatMap((answer) => answer.found), stands = standing(draft, sentences, found, setup);
-  const isSameReview = !draft.partial && draft.asked === JSON.stringify(asked);
-  draft.receive(found, (old) => !(isSameReview && stands(old)));
-  Object.assign(draft, { known: new Set(sentences.map(({ words }) => words)), asked: JSON.stringify(asked) });
+  const standing = (finding) => (setup.rule(finding.rule)?.by_model ? { ...finding, stands: asked.sensitivity } : finding);
+  draft.receive(answers.flatMap(({ found }) => found.map(standing)), () => true);
+  draft.known = new Set(sentences.map(({ words }) => words));
 }

@@ -1,11 +1,12 @@
 // The findings that the user works through: which are listed, in what order, and which comes next.
-import { LONGEST_WORD } from "./choices.js";
-import { isNote } from "./spans.js";
+import { LONGEST_WORD, SENSITIVITIES } from "./choices.js";
+import { paired } from "./review.js";
+import { grouped, isNote } from "./spans.js";
 
 export const DECIDED = "decided";
 export const NOTES = "notes";
 /** In these families the same change of one character can be right in one word and wrong in the next. */
-const BY_WORD = ["spelling", "grammar"];
+const BY_WORD = ["spelling", "grammar", "llm"];
 
 export const familyOf = ({ rule }) => rule.split(".")[0];
 const hangsOnWord = (finding) => finding.original.length < 2 && BY_WORD.includes(familyOf(finding));
@@ -15,15 +16,21 @@ const likeness = (one) => [one.rule, one.original, one.replacement, hangsOnWord(
 export const canProtect = ({ term, kind }) =>
   kind !== "punctuation" && /^[\p{L}\p{N}]{2,}$/u.test(term) && term.length <= LONGEST_WORD;
 
-export function grouped(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))).push(item);
-  return groups;
+/** Gives a test of whether a span of the text touches one of the words. */
+function touching(words, text) {
+  const lengths = [...new Set([...words].map(({ length }) => length))];
+  return ({ start, end }) => lengths.some((length) => {
+    for (let from = Math.max(0, start - length + 1); from < end; from++) if (words.has(text.slice(from, from + length))) return true;
+    return false;
+  });
 }
 
 export function openIn(review, choices) {
-  const words = new Set(choices.protected), { rules } = choices;
-  return review.open.filter(({ term, rule }) => !words.has(term) && rules[rule] !== false);
+  const words = new Set(choices.protected), { rules } = choices, isProtected = touching(words, review.text);
+  const levels = SENSITIVITIES.slice(0, SENSITIVITIES.indexOf(choices.sensitivity) + 1);
+  // One that stands may have been found under other choices.
+  const holds = (one) => !one.stands || (choices.setup && levels.includes(one.stands) && choices.isOn(one.rule) && !isProtected(one));
+  return paired(review.open.filter((one) => !words.has(one.term) && rules[one.rule] !== false && holds(one)));
 }
 
 export class Queue {
@@ -34,7 +41,7 @@ export class Queue {
     const families = grouped(this.open, familyOf);
     const known = Object.keys(choices.setup?.families ?? {});
     const ordered = [...families].sort(([a], [b]) => known.indexOf(a) - known.indexOf(b));
-    const others = [[NOTES, this.open.filter(isNote)], [DECIDED, review.decided]];
+    const others = [[NOTES, this.open.filter(isNote)], [DECIDED, paired(review.decided)]];
     this.groups = new Map([...ordered, ...others].filter(([, findings]) => findings.length));
     this.filter = this.groups.has(filter) ? filter : null;
     this.isGrouped = choices.grouped && !this.filter;
@@ -51,8 +58,9 @@ export class Queue {
 
   /** One step from the open finding or, if none is open, from the caret. It wraps round. */
   beside(direction, caret) {
-    const { listed, active } = this;
-    if (active) return listed.at((listed.indexOf(active) + direction) % listed.length);
+    const { listed, review } = this;
+    const from = this.active ?? (direction > 0 && listed.find(({ id, end }) => id === review.visitedId && end === caret));
+    if (from) return listed.at((listed.indexOf(from) + direction) % listed.length);
     if (direction > 0) return listed.find(({ start }) => start >= caret) ?? listed[0];
     return listed.findLast(({ start }) => start < caret) ?? listed.at(-1);
   }

@@ -1,25 +1,55 @@
 // What a typed draft and a file have in common: findings, the user's decisions about them, and the way back.
-import { inOrder, isNote } from "./spans.js";
+import { SENSITIVITIES } from "./choices.js";
+import { clashWith, difference, inOrder, isNote, unitsIn } from "./spans.js";
 
 const UNDO_STEPS = 200;
 let lastId = 0;
 
 export const withId = (finding) => ({ ...finding, id: ++lastId });
-const identity = ({ start, end, rule, replacement }) => `${start} ${end} ${rule} ${replacement}`;
+export const identity = ({ start, end, rule, replacement }) => `${start} ${end} ${rule} ${replacement}`;
 
-/** What a finding occupies: its characters and the gaps between them. A note shares its place with others. */
-function claims(finding) {
-  const { start, end, rule } = finding;
-  if (isNote(finding)) return [`${rule} ${start}`];
-  return start === end ? [2 * start] : Array.from({ length: 2 * (end - start) - 1 }, (_, step) => 2 * start + 1 + step);
+/** The server's findings in `text`, at our offsets. Two marks that go together get one `pair`. */
+export function placer(text, { offset = 0, language, answer = "" }) {
+  const at = unitsIn(text);
+  return ({ partner, ...found }) => ({
+    ...found, language, start: offset + at(found.start), end: offset + at(found.end),
+    ...(partner && { pair: `${answer} ${found.start + Math.min(partner, 0)}` }),
+  });
+}
+
+/** Of a pair of marks, only the first is listed. It has the second as its `mate`. */
+export function paired(findings) {
+  const firsts = new Map();
+  return findings.flatMap((finding) => {
+    if (!finding.pair) return finding;
+    if (!firsts.has(finding.pair)) return firsts.set(finding.pair, { ...finding }).get(finding.pair);
+    firsts.get(finding.pair).mate = finding;
+    return [];
+  });
+}
+
+export const unpaired = (findings) => findings.flatMap(({ mate, ...first }) =>
+  (mate ? [first, { ...mate, ...(first.chosen !== undefined && { chosen: mate.chosen ?? mate.replacement }) }] : first));
+
+/** What turning `old` into `wanted` does to the text, however wide a span it is given for. */
+function correction({ start, rule }, old, wanted) {
+  if (old === wanted) return `${start} ${rule} ${old}`;
+  const change = difference(old, wanted);
+  return `${start + change.start} ${start + change.end} ${change.inserted}`;
 }
 
 export class Review {
   text = "";
+  /**
+   * The model is less suspicious of a clean text, so each correction could make it drop findings elsewhere, and the
+   * LLM reads only when asked. So theirs have `stands`, the lowest sensitivity that showed them, and outlast a check.
+   */
   findings = [];
   /** Findings that were ignored, or accepted with their `chosen` text. */
   decided = [];
   activeId = null;
+  /** The finding that was open last. */
+  visitedId = null;
   caret = 0;
   /** The choices that the findings were made under. */
   basis = "";
@@ -32,10 +62,25 @@ export class Review {
   #past = [];
   #future = [];
 
-  /** The findings that await a decision. Nothing is proposed again where the user has decided. */
+  /** What outlasts the page. */
+  get stored() { return { decided: this.decided, findings: this.findings.filter(({ stands, stale }) => stands && !stale) }; }
+
+  load({ decided = [], findings = [] }) {
+    Object.assign(this, { decided: decided.map(withId), findings: findings.map(withId), activeId: null, partial: true });
+    this.#past = [];
+    this.#future = [];
+  }
+
+  /** What the text has in a decision's place. */
+  standsFor(decision) { return decision.original; }
+
+  /** The findings that await a decision. One settles only the corrections that its card offered. */
   get open() {
-    const taken = new Set(this.decided.flatMap(claims));
-    return this.findings.filter((finding) => !claims(finding).some((claim) => taken.has(claim)));
+    const settled = new Set(this.decided.flatMap((decision) => {
+      const old = this.standsFor(decision), offered = [decision.replacement, ...(decision.alternatives ?? [])];
+      return [...offered, ...(old === decision.original ? [] : [decision.original])].map((wanted) => correction(decision, old, wanted));
+    }));
+    return settled.size ? this.findings.filter((one) => !settled.has(correction(one, one.original, one.replacement))) : this.findings;
   }
 
   canAccept(finding) { return !isNote(finding); }
@@ -65,20 +110,34 @@ export class Review {
 
   ignore(findings) { this.decide(findings); }
 
-  decide(findings) { this.step({ decided: [...this.decided, ...findings.map(withId)].sort(inOrder) }); }
+  decide(findings) { this.step({ decided: [...this.decided, ...unpaired(findings).map(withId)].sort(inOrder) }); }
 
-  reopen(decision) { this.step({ decided: this.decided.filter((other) => other !== decision) }); }
+  reopen({ id, mate }) { this.step({ decided: this.decided.filter((other) => other.id !== id && other.id !== mate?.id) }); }
 
   /** Findings of another sensitivity or profile must not pass for this one's. */
   rebase(basis) {
-    if (basis !== this.basis) Object.assign(this, { basis, findings: [], partial: true, activeId: null });
+    if (basis === this.basis) return;
+    Object.assign(this, { basis, findings: this.findings.filter(({ stands }) => stands), partial: true, activeId: null });
   }
 
   /** Replaces the findings that `isOutdated`. One that is found again keeps its id, and so its open card. */
   receive(found, isOutdated) {
-    const ids = new Map(this.findings.map((finding) => [identity(finding), finding.id]));
-    const fresh = found.map((finding) => ({ ...finding, id: ids.get(identity(finding)) ?? ++lastId }));
+    const earlier = new Map(this.findings.map((finding) => [identity(finding), finding]));
+    const fresh = found.map((finding) => {
+      const old = earlier.get(identity(finding));
+      const stands = SENSITIVITIES.find((level) => level === finding.stands || (level === old?.stands && !old.stale));
+      return { ...finding, stands, id: old?.id ?? ++lastId };
+    });
     const renewed = new Set(fresh.map(({ id }) => id));
-    this.findings = [...this.findings.filter((old) => !isOutdated(old) && !renewed.has(old.id)), ...fresh].sort(inOrder);
+    const isDisplaced = clashWith(found.filter((finding) => earlier.get(identity(finding))?.stale ?? !earlier.has(identity(finding))));
+    const stays = (old) => !renewed.has(old.id) && (old.stands && !old.stale ? !isDisplaced(old) : !isOutdated(old));
+    this.findings = [...this.findings.filter(stays), ...fresh].sort(inOrder);
+  }
+
+  /** Adds those that are new, and in the way of none that is here. */
+  admit(found) {
+    const present = new Set(this.findings.map(identity)), clashes = clashWith(this.findings);
+    const added = found.filter((finding) => !present.has(identity(finding)) && !clashes(finding));
+    this.findings = [...this.findings, ...added.map(withId)].sort(inOrder);
   }
 }

@@ -1,5 +1,7 @@
 // Talks to the server, and never waits on it for ever.
 const PATIENCE_MS = 15_000;
+/** Time to send a file and to open it, at 100 KB a second. */
+const MS_PER_BYTE = 0.01;
 const REASONS = { 401: "needsKey", 408: "timeout", 502: "offline", 503: "busy", 504: "timeout" };
 const PASSING = ["offline", "timeout", "busy"];
 let key = "";
@@ -57,10 +59,12 @@ async function request(path, { method, body, signal, extraMs = 0, read }) {
 export const post = (path, options) => request(path, { ...options, method: "POST" });
 
 /** The server's defaults, limits, file types and rules. */
-export async function fetchSetup() {
-  const setup = await request("page/setup", { read: (answer) => answer.json() });
-  const rules = new Map(setup.rules.map((rule) => [rule.name, rule]));
-  return { ...setup, rule: (name) => rules.get(name) };
+export const fetchSetup = () => request("page/setup", { read: (answer) => answer.json() });
+
+/** The request's first line is JSON, which an address would have no room for; the file follows. */
+export function postFile(path, order, content, options) {
+  const body = new Blob([JSON.stringify(order), "\n", content]);
+  return post(path, { ...options, body, extraMs: MS_PER_BYTE * body.size });
 }
 
 /** An answer of one JSON value a line, as they arrive. */

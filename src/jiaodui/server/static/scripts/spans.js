@@ -15,6 +15,24 @@ export function firstWhere(items, test) {
   return low;
 }
 
+export function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))).push(item);
+  return groups;
+}
+
+/** Gives a test of whether a finding stands in the way of one of these. Two that add or remove words may mend one fault. */
+export function clashWith(findings) {
+  const edits = findings.filter((one) => !isNote(one)).sort(inOrder);
+  const rewords = ({ original, replacement }) => original.length !== replacement.length;
+  return (finding) => {
+    for (let at = firstWhere(edits, ({ end }) => end >= finding.start); !isNote(finding) && edits[at]?.start <= finding.end; at++) {
+      if (rewords(finding) || rewords(edits[at]) || (edits[at].start < finding.end && finding.start < edits[at].end)) return true;
+    }
+    return false;
+  };
+}
+
 /** The one change that makes `text` of `old`. Where a character repeats, the caret tells which was typed. */
 export function difference(old, text, caret = 0) {
   const shorter = Math.min(old.length, text.length);
