@@ -53,6 +53,11 @@ def describe(error: BaseException) -> str:
     return error.strerror or str(error)
 
 
+def with_detail(message: str, english: object) -> str:
+    """A library's own words are added only to a message in English."""
+    return f"{message}: {english}" if english and spoken() == "en" else message
+
+
 def describe_problem(found: "ErrorDetails") -> str:
     kind = found["type"]
     if kind == "extra_forbidden":

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.embedded import MATHS, TEMPLATE_VALUE
 from jiaodui.documents.html_nesting import OpenElements
 from jiaodui.documents.prose import Escape
 from jiaodui.documents.textfile import Stretch, line_starts
@@ -36,17 +37,29 @@ _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "me
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _MARKS: dict[str, MarkKind] = {"table": "table", "tr": "row", "th": "cell", "td": "cell"}
 _TEXT_PIECE = re.compile(r"(?P<reference>&#?\w+;?)|(?P<wrap>[\r\n][ \t\r\n]*)|[^&\r\n]+|.", re.ASCII)
-TEMPLATES = r"\{%-?\s*(highlight|raw)\b.*?(?:end\1|\Z)|\{\{[^{}]*\}\}|\{%[^{}]*%\}"
-TEX_BRACKETS = r"\\[(\[](?>(?:[^\\]++|\\[^()\[\]])*)\\[)\]]"
+_XHTML = re.compile(r"<\?xml|xmlns=")
+_CDATA = "<![CDATA["
+_LINE = re.compile(r"[^\r\n]+")
 _GUARDED = re.compile(
-    rf"{TEMPLATES}|{TEX_BRACKETS}|<\?php.*?(?:\?>|\Z)|<%.*?(?:%>|\Z)|\\begin\{{.*?(?:\\end\{{|\Z)"
-    r"|\$\$[^$]+\$\$|\$(?=[^$\n<]*\$)[^$\n<\\^_]*+[\\^_][^$]*\$",
+    rf"\{{%-?\s*(highlight|raw)\b.*?(?:end\1|\Z)|{TEMPLATE_VALUE}|\{{%[^{{}}]*%\}}|{MATHS}"
+    r"|<\?php.*?(?:\?>|\Z)|<%.*?(?:%>|\Z)|\\begin\{(?>(?:[^\\]++|\\(?!begin\{|end\{))*)(?=\\)"
+    r"|\$(?=[^$\n<]*\$)[^$\n<\\^_]*+[\\^_][^$]*\$",
     re.DOTALL,
 )
+_FOREIGN = re.compile(r"\s*(?:ja|jpn?|kor?)(?![a-z])", re.IGNORECASE)
 
 
 def _escape(text: str) -> str:
     return html.escape(text, quote=False)
+
+
+def _escape_in_cdata(text: str) -> str | None:
+    return None if "]" in text or ">" in text else text
+
+
+def _without_prefix(tag: str) -> str:
+    """XHTML may give MathML and SVG one."""
+    return name if (name := tag.rpartition(":")[2]) in ("math", "svg") else tag
 
 
 class HtmlProse(HTMLParser):
@@ -69,6 +82,7 @@ class HtmlProse(HTMLParser):
         # The parser counts only LF as a line end.
         self._lines = line_starts(self._piece.replace("\r", " "))
         self._text_from: int | None = None
+        self._is_xml = _XHTML.search(self._piece, 0, 2000) is not None
         self._stretch.guarded += [found.span() for found in _GUARDED.finditer(self._stretch.source, start, end)]
         self.feed(self._piece)
         # A tag left open runs to the end, as in a browser; `close` would retry it from every later `<`.
@@ -102,6 +116,7 @@ class HtmlProse(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._end_text()
+        tag = _without_prefix(tag)
         self._open.close_implied_by(tag)
         self._mark(tag)
         if tag in _HEADINGS and not self.hidden:
@@ -111,17 +126,22 @@ class HtmlProse(HTMLParser):
             self._stretch.prose.mark(_MARKS[tag], attributes.get("colspan") or "")
         elif tag == "a" and not (attributes.get("href") or "#").startswith("#"):
             self._stretch.prose.mark("link")
-        foreign = (attributes.get("lang") or "").startswith(("ja", "ko"))
-        hides = tag in NOT_PROSE or foreign or attributes.get("spellcheck") == "false"
+        language = attributes.get("xml:lang") or attributes.get("lang")
+        is_foreign = bool(_FOREIGN.match(language)) if language else None
+        is_code = tag in NOT_PROSE or attributes.get("spellcheck") == "false"
+        if is_foreign and tag in INLINE and not self.hidden:
+            self._stretch.prose.add_object()
         if tag == "a" and self._after_link:
             self._stretch.prose.end_paragraph()
         # Old pages leave inline tags open, so those count only where hiding depends on their end.
-        if tag not in _VOID and (hides or self.hidden or tag == "ruby" or tag not in INLINE):
-            self._open.push(tag, hides=hides)
+        if tag not in _VOID and (is_code or is_foreign or self.hidden or tag == "ruby" or tag not in INLINE):
+            self._open.push(tag, is_code=is_code, is_foreign=is_foreign)
+        if is_foreign is False and tag not in INLINE:
+            self._stretch.prose.end_paragraph()
 
     def handle_endtag(self, tag: str) -> None:
         self._end_text()
-        self._open.close(tag)
+        self._open.close(tag := _without_prefix(tag))
         self._mark(tag, ending=True)
         if tag in ("table", "a"):
             self._stretch.prose.mark("table_end" if tag == "table" else "link_end")
@@ -150,6 +170,18 @@ class HtmlProse(HTMLParser):
 
     def unknown_decl(self, data: str) -> None:
         self._end_text()
+
+    def parse_html_declaration(self, i: int) -> int:
+        """In XHTML a CDATA section is text, without references."""
+        end = self.rawdata.find("]]>", i) if self.rawdata.startswith(_CDATA, i) and self._is_xml else -1
+        if end < 0:
+            self._is_xml &= not self.rawdata.startswith(_CDATA, i)
+            return super().parse_html_declaration(i)
+        self._end_text()
+        start = self._start + self._here() - i
+        for line in () if self.hidden else _LINE.finditer(self.rawdata, i + len(_CDATA), end):
+            self._stretch.prose.add(line[0], start + line.start(), escape=_escape_in_cdata)
+        return end + len("]]>")
 
     def parse_marked_section(self, i: int, report: int = 1) -> int:
         # Older Pythons fail an assertion on a `<![` that they do not know; browsers read a comment.

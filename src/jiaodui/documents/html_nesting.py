@@ -34,16 +34,18 @@ _ENDED_BY = {
 class OpenElements:
     def __init__(self) -> None:
         self._tags: list[str] = []
-        self._hidden_from: int | None = None
+        self._states: list[tuple[bool, bool]] = [(False, False)]
+        """Outside all of them, and within each: whether it is code, and whether it is in another language."""
 
     @property
     def hidden(self) -> bool:
-        """Whether any of them holds no prose."""
-        return self._hidden_from is not None
+        """Whether what stands here is no Chinese prose."""
+        return any(self._states[-1])
 
-    def push(self, tag: str, *, hides: bool) -> None:
-        if hides and not self.hidden:
-            self._hidden_from = len(self._tags)
+    def push(self, tag: str, *, is_code: bool, is_foreign: bool | None) -> None:
+        """`is_foreign` is None for an element that names no language."""
+        in_code, in_foreign = self._states[-1]
+        self._states.append((is_code or in_code, in_foreign if is_foreign is None else is_foreign))
         self._tags.append(tag)
         if len(self._tags) > limits.NESTING:
             limits.require_depth(sum(tag not in _ENDED_BY for tag in self._tags))
@@ -60,6 +62,4 @@ class OpenElements:
                 return
 
     def _close_from(self, depth: int) -> None:
-        del self._tags[depth:]
-        if self._hidden_from is not None and depth <= self._hidden_from:
-            self._hidden_from = None
+        del self._tags[depth:], self._states[depth + 1 :]

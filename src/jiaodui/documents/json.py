@@ -12,7 +12,7 @@ from jiaodui.documents.nested import Nested
 from jiaodui.documents.prose import Escape
 from jiaodui.documents.strings import add_string
 from jiaodui.documents.textfile import Stretch
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, with_detail
 from jiaodui.messages import tr
 
 _STRING = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"'
@@ -30,13 +30,8 @@ def parsed(source: str, line: int | None = None) -> Any:
     try:
         return json.loads(source, parse_int=float)
     except json.JSONDecodeError as error:
-        message = tr(
-            "line {line} is not JSON: {reason} at column {column}",
-            line=line or error.lineno,
-            reason=error.msg,
-            column=error.colno,
-        )
-        raise JiaoduiError(message) from None
+        message = tr("line {line} is not JSON at column {column}", line=line or error.lineno, column=error.colno)
+        raise JiaoduiError(with_detail(message, error.msg.removesuffix(" at").removesuffix(" starting"))) from None
     except RecursionError:
         raise limits.too_deep() from None
 

@@ -110,6 +110,15 @@ class Screened(_Relay):
                 self._replace(region)
 
 
+def doubting(target: Prose, spans: Iterable[tuple[int, int]]) -> Prose:
+    """What is added within these spans of the source, which may overlap, is checked and never changed."""
+    regions: list[Region] = []
+    for start, end in sorted(spans):
+        if (start := max(start, regions[-1].end) if regions else start) < end:
+            regions.append(Region(start, end, Role.DOUBTFUL))
+    return Screened(target, regions) if regions else target
+
+
 class _Piece(NamedTuple):
     text: str
     start: int

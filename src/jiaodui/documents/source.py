@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple
 
@@ -103,7 +103,7 @@ def _blocks(source: str, comments: list[Span]) -> Iterator[list[_Line]]:
     yield block
 
 
-def _add_block(stretch: Stretch, lines: list[_Line]) -> None:
+def _add_block(stretch: Stretch, lines: list[_Line], language: str) -> None:
     margin = min((indent for indent, start, end in lines if start < end and indent >= 0), default=0)
     text = Nested()
     for indent, start, end in lines:
@@ -112,7 +112,7 @@ def _add_block(stretch: Stretch, lines: list[_Line]) -> None:
             text.add(stretch.source[start:end], start)
         text.add("\n", end, end, is_fixed=True)
     if has_han(text.text()):
-        text.read(add_comment, stretch)
+        text.read(partial(add_comment, is_go=language == "go"), stretch)
 
 
 def _is_in_string(source: str, start: int) -> bool:
@@ -121,10 +121,9 @@ def _is_in_string(source: str, start: int) -> bool:
     return line.lstrip().startswith("#") and re.sub(r"""\\.|'"'""", "", line).count('"') % 2 == 1
 
 
-def read_source(language: str, lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
-    stretch = Stretch(source := "".join(lines))
-    if not has_han(source):
-        return [stretch]
+def add_source(language: str, stretch: Stretch) -> None:
+    if not has_han(source := stretch.source):
+        return
     comments = list(_comments(language, source))
     if language in ("c", "cpp"):
         comments = [(start, end) for start, end in comments if not _is_in_string(source, start)]
@@ -132,5 +131,9 @@ def read_source(language: str, lines: Iterator[str], options: ReadOptions) -> li
     stretch.skeleton += [source[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
     stretch.comments = [(start, end) for start, end in comments if source[start] in "#/"]
     for block in _blocks(source, comments):
-        _add_block(stretch, block)
+        _add_block(stretch, block, language)
+
+
+def read_source(language: str, lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
+    add_source(language, stretch := Stretch("".join(lines)))
     return [stretch]

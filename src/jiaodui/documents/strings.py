@@ -1,9 +1,9 @@
 """The text of a program's strings and comments, among its placeholders, tags and paths."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from jiaodui.documents.nested import Nested, Region, Role, Screened
+from jiaodui.documents.nested import Nested, Region, Role, Screened, doubting
 from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch
 from jiaodui.text.script import HAN, has_han
@@ -22,11 +22,22 @@ _PLACEHOLDER = (
     r"|\([&_][A-Za-z0-9]\)|&#?[A-Za-z0-9]+;|\\[A-Za-z][A-Za-z0-9]*"
 )
 _CODE = r"<code>[^<]*</code>|</?[A-Za-z0-9][^<>]*>|(?::[\w:-]{1,40}:)?(?:``[^`]+``|`[^`\n]+`)|\]\([^()\n]*\)"
+# A link's label, a call with a string, and an option's line in a program's help.
+_CODE += (
+    r"""|\]\[[^\[\]\n]+\]|\[\[[^\[\]\n]+\]\]|(?<![A-Za-z0-9_.])[A-Za-z_][A-Za-z0-9_.]*+\([^()\n"']*+["'][^()\n]*+\)"""
+    r"|(?<!\S)--?[A-Za-z][A-Za-z0-9-]*+[ =][^\s，。]++(?=,? +-|  |\t)"
+)
+# How Markdown, Go, Rust, reStructuredText and command lines write a name; but prose may be written so too.
+_MAY_BE_NAME = (
+    r"\[[\w .:*#-]++\](?!\(|\[[^\]])|\|[^\s|][^|\n]{0,60}+\||<[\w -]++>"
+    rf"|(?<!\w)(?=\w*?[{HAN}])\w++(?:(?<=_)|(?=\(\)))|(?<=[A-Za-z]=)(?=[\w,-]*?[{HAN}])[\w,-]++"
+)
 _SIGNS = r"[%{}$<>|&@*`\\]"
 _MARKUP = re.compile(
     r"(?P<BREAK><br ?/?>|</?(?:p|li|div|td|h\d)\b[^<>]*>|```(?s:.*?)(?:```|\Z))"
     r"|(?P<STYLE></?(?:a|b|i|u|em|strong|span)\b[^<>]*>|\*\*)"
-    rf"|(?P<DOUBTFUL>{_GLUED_NAME})|(?P<OBJECT>{_CODE}|{_PLACEHOLDER}|{_PATH})|(?P<FIXED>{_SIGNS})"
+    rf"|(?P<DOUBTFUL>{_GLUED_NAME})|(?P<OBJECT>{_CODE}|{_PLACEHOLDER}|{_PATH})"
+    rf"|(?P<NAME>{_MAY_BE_NAME})|(?P<FIXED>{_SIGNS})"
 )
 _LINE = re.compile(r"[^\r\n]+")
 
@@ -37,12 +48,14 @@ def _escape(new: str) -> str | None:
 
 
 def markup_in(source: str, start: int, end: int) -> Iterator[Region]:
-    return (Region(*found.span(), Role[found.lastgroup or ""]) for found in _MARKUP.finditer(source, start, end))
+    for found in _MARKUP.finditer(source, start, end):
+        yield Region(*found.span(), Role.DOUBTFUL if found["NAME"] else Role[found.lastgroup or ""])
 
 
-def screened(stretch: Stretch, regions: list[Region]) -> Prose:
+def screened(stretch: Stretch, regions: list[Region], doubtful: Iterable[tuple[int, int]] = ()) -> Prose:
+    """`doubtful` spans may overlap the regions, and each other."""
     stretch.skeleton += [stretch.source[start:end] for start, end, _ in regions]
-    return Screened(stretch.prose, regions, _escape)
+    return Screened(doubting(stretch.prose, doubtful), regions, _escape)
 
 
 def add_message(stretch: Stretch) -> None:

@@ -50,6 +50,10 @@ class Stretch:
     def line_starts(self) -> list[int]:
         return line_starts(self.source)
 
+    def never_closed(self, what: str, offset: int) -> JiaoduiError:
+        line = bisect_right(self.line_starts, offset)
+        return JiaoduiError(tr("line {line}: {what} is never closed", line=line, what=what))
+
 
 Reader = Callable[[Iterator[str], ReadOptions], Iterable[Stretch]]
 """A text format: lines with their ends in, stretches that cover them all out."""

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.nested import Nested
+from jiaodui.documents.prose import Prose, never
 from jiaodui.documents.strings import add_string
 from jiaodui.documents.textfile import Stretch
 
@@ -14,8 +16,8 @@ _STRING = r'"(?>(?:[^"\\]++|\\(?s:.))*)"?'
 _NAME = r"[^\W\d][\w-]*+"
 # The same in markup and in code.
 _SHARED = (
-    r"(?P<comment>//[^\r\n]*|/\*)|(?P<object>``(?!`)|(?P<ticks>`++)(?s:.*?)(?:(?P=ticks)|\Z)"
-    rf"|\$(?>(?:[^$\\\"]++|\\(?s:.)|{_STRING})*)\$?)|(?P<label><[\w-][\w:.-]*+>)"
+    r"(?P<comment>//[^\r\n]*|/\*)|(?P<object>``(?!`)|(?P<ticks>`++)(?s:.*?)(?P=ticks)"
+    rf"|\$(?>(?:[^$\\\"]++|\\(?s:.)|{_STRING})*)\$)|(?P<unclosed>[`$])|(?P<label><[\w-][\w:.-]*+>)"
 )
 _MARKUP = re.compile(
     r"(?P<link>https?://[0-9A-Za-z!#$%&*+,./:;=?@_~'-]*+|@[\w-](?>(?:[:.]*+[\w-]++)*))"
@@ -33,7 +35,12 @@ _STRING_PIECE = re.compile(r"[^\\]+|\\.", re.DOTALL)
 _IN_STRING = {'\\"': '"', "\\n": "\n"}
 _OPERAND = re.compile(rf"{_NAME}|{_STRING}|\d[\d.]*+[a-z%]*+")
 _FIELD = re.compile(rf"\.{_NAME}")
-_ELSE = re.compile(r"[^\S\r\n]*else\b")
+# On the next line Typst prints these two as text, but their writer meant code.
+_ELSE = re.compile(r"[^\S\r\n]*else\b|\s*else\s*(?=[{\[]|if\b)")
+_CHAINED = re.compile(rf"\s*\.{_NAME}\(")
+_ARGUMENT_END = re.compile(r"\s*(?:[,)]|/[/*])")
+_FOREIGN = re.compile(r'\([^()\[\]]*\blang:\s*"(?:ja|ko)"')
+_BEFORE_AN_OPERAND = {"if", "in", "and", "or", "not", *"=<>+-*/("}
 _SPACE = re.compile(r"[ \t]*")
 _STATEMENTS = {"let", "set", "show", "import", "include", "return"}
 _STYLES = {"strong", "emph", "text", "link", "underline", "overline", "strike", "highlight", "smallcaps", "box", ""}
@@ -53,6 +60,7 @@ class _Reading:
     def __init__(self, stretch: Stretch) -> None:
         self._stretch, self._source, self._prose = stretch, stretch.source, stretch.prose
         self._at, self._is_in_term = 0, False
+        self._may_be_code = False
 
     def _skip(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self._source, self._at)
@@ -76,6 +84,7 @@ class _Reading:
     def markup(self, depth: int = 0) -> None:
         """Up to the bracket that closes it."""
         limits.require_depth(depth)
+        opened, escape = self._at - 1, never if self._may_be_code else _escape
         prose, brackets, in_heading = self._prose, 0, self._markers()
         while token := _MARKUP.match(self._source, self._at):
             self._at, kind, text = token.end(), token.lastgroup, token[0]
@@ -83,9 +92,9 @@ class _Reading:
                 self._is_in_term = False
                 prose.end_paragraph()
             elif kind == "text":
-                prose.add(text, token.start(), escape=_escape)
+                prose.add(text, token.start(), escape=escape)
             elif kind == "escaped" and len(text) == 2:
-                prose.add(text[1], token.start(), end=token.end(), escape=_escape)
+                prose.add(text[1], token.start(), end=token.end(), escape=escape)
             elif kind == "space":
                 ends = in_heading or len(re.findall(_LINE_END, text)) > 1
                 self._stretch.skeleton.append(text.lstrip(" \t"))
@@ -97,11 +106,15 @@ class _Reading:
                 if brackets < 0 < depth:
                     return
                 self._take_markup(token, depth)
+        if depth:
+            raise self._stretch.never_closed("[", opened)
 
     def _take_markup(self, token: re.Match[str], depth: int) -> None:
         match token.lastgroup:
             case "comment":
                 self._comment(token)
+            case "unclosed":
+                raise self._stretch.never_closed(token[0], token.start())
             case "object" | "link" | "escaped":
                 self._prose.add_object()
             case "sign":
@@ -124,11 +137,11 @@ class _Reading:
         limits.require_depth(depth)
         name = self._skip(_OPERAND)
         if name in _STATEMENTS:
-            self._code(depth, "line")
+            self._code(depth, "line", name)
         elif name in ("if", "for", "while"):
             self._code(depth, "body")
             while self._skip(_ELSE):
-                self._code(depth, "body")
+                self._code(depth, "body", "else")
         elif name == "context":
             self._skip(_SPACE)
             self._expression(depth + 1)
@@ -136,7 +149,9 @@ class _Reading:
             self._calls(name, depth)
 
     def _calls(self, name: str, depth: int) -> None:
-        has_content, openers = False, ("(", "[") if name else ("(", "[", "{")
+        has_content, openers, outer = False, ("(", "[") if name else ("(", "[", "{"), self._prose
+        if is_foreign := _FOREIGN.match(self._source, self._at):
+            self._prose = Prose()
         while self._source.startswith(openers, self._at) or self._skip(_FIELD):
             if not self._source.startswith(openers, self._at):
                 continue
@@ -150,7 +165,8 @@ class _Reading:
             else:
                 has_content |= self._code(depth + 1, "closer", name)
         self._at += self._source.startswith(";", self._at)
-        if name not in _STYLES or not has_content:
+        self._prose = outer
+        if is_foreign or name not in _STYLES or not has_content:
             self._prose.add_object()
 
     def _code(self, depth: int, until: str, function: str = "") -> bool:
@@ -159,43 +175,59 @@ class _Reading:
         Returns whether these are the arguments of a `function` that shows one of them within the sentence.
         """
         limits.require_depth(depth)
-        has_content, last = False, "("
+        has_content, opened = False, self._at - 1
+        # A show rule's selector is matched against the text, and is not shown.
+        last, in_selector = "else" if function == "else" else "(", function == "show"
         while token := _CODE.match(self._source, self._at):
             kind, text = token.lastgroup, token[0]
-            if until != "closer" and kind in ("close", "end"):
+            is_chained = until == "line" and kind == "end" and _CHAINED.match(self._source, self._at)
+            if until != "closer" and kind in ("close", "end") and not is_chained:
                 self._at += text == ";"
-                break
+                return has_content
             self._at = token.end()
+            is_operand = last in _BEFORE_AN_OPERAND
+            in_selector = in_selector and text != ":"
             # A link's first argument is its address.
             is_shown = function in _SHOW_A_STRING and (last == "," or (last == "(" and function != "link"))
-            is_text = kind == "string" and (is_shown or bool(token["caption"]))
+            is_whole = kind == "string" and _ARGUMENT_END.match(self._source, self._at) is not None
+            is_text = is_whole and (is_shown or bool(token["caption"]))
             self._stretch.skeleton.append(token["caption"] if is_text else text)
             last = text if text.strip() else last
             if kind == "close":
-                break
-            if kind == "comment":
-                self._comment(token)
+                return has_content
+            if kind in ("comment", "unclosed"):
+                self._take_markup(token, depth)
             elif is_text:
-                self._string(*token.span("string"))
+                # A dictionary's value may be used as a key elsewhere.
+                self._string(*token.span("string"), may_be_code=not function)
             elif text == "[" and is_shown and function in _STYLES and not has_content:
                 self.markup(depth + 1)
                 has_content = True
             elif text == "[":
-                self._prose.end_paragraph()
-                self.markup(depth + 1)
-                self._prose.end_paragraph()
+                self._content(depth + 1, may_be_code=in_selector or (until == "body" and is_operand))
             elif kind == "open":
-                self._code(depth + 1, "closer")
-            if until == "body" and text in ("[", "{"):
-                break
+                self._code(depth + 1, "closer", "call" if self._source[token.start() - 1].isalnum() else "")
+            if kind == "open":
+                last = ")"
+            if until == "body" and text in ("[", "{") and not is_operand:
+                return has_content
+        if until == "closer":
+            raise self._stretch.never_closed(self._source[opened], opened)
         return has_content
 
-    def _string(self, start: int, end: int) -> None:
-        string = Nested(_escape_in_string)
+    def _content(self, depth: int, *, may_be_code: bool) -> None:
+        outer, self._may_be_code = self._may_be_code, self._may_be_code or may_be_code
+        self._prose.end_paragraph()
+        self.markup(depth)
+        self._prose.end_paragraph()
+        self._may_be_code = outer
+
+    def _string(self, start: int, end: int, *, may_be_code: bool) -> None:
+        string = Nested(never if may_be_code or self._may_be_code else _escape_in_string)
         for piece in _STRING_PIECE.finditer(self._source, start + 1, end - 1):
             string.add(_IN_STRING.get(piece[0], piece[0]), *piece.span())
         self._prose.end_paragraph()
-        add_string(string, self._stretch)
+        add_string(string, replace(self._stretch, prose=self._prose))
 
 
 def read_typst(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:

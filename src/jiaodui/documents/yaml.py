@@ -13,13 +13,16 @@ from jiaodui.documents.nested import Nested
 from jiaodui.documents.prose import Escape, verbatim
 from jiaodui.documents.strings import add_message
 from jiaodui.documents.textfile import Stretch
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, with_detail
 from jiaodui.messages import tr
 from jiaodui.text.script import has_han
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STRING_TAGS = (None, "tag:yaml.org,2002:str")
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#[^\r\n]*\s+)*)*(?:[|>][^\r\n]*\s*)?")
+# YAML 1.2 allows nearly any character in an anchor's name, and PyYAML only letters, digits and dashes of ASCII.
+_ANCHOR = re.compile(r"(?<![^\s\[{,])[&*][^\s,\[\]{}]+")
+_BEYOND_YAML_1_1 = re.compile(r"[^!-~]|[./]")
 _COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
 _WRAP = r"(?P<wrap>[ \t]*+[\r\n]\s*)|[ \t]+"
 _UNQUOTED = re.compile(rf"{_WRAP}|[^ \t\r\n]+")
@@ -104,7 +107,8 @@ def add_yaml(stretch: Stretch, start: int, end: int, wanted: Callable[[str, str]
     """`wanted` is given each value's path and text. Adds nothing if it raises yaml.YAMLError."""
     source, skeleton, reached = stretch.source, list[object](), start
     # The two parsers disagree on whether a byte-order mark counts.
-    values = list(_values(source[start:end].replace("\ufeff", " "), skeleton))
+    text = source[start:end].replace("\ufeff", " ")
+    values = list(_values(_ANCHOR.sub(lambda name: _BEYOND_YAML_1_1.sub("_", name[0]), text), skeleton))
     stretch.skeleton += skeleton
     for event, path in values:
         assert event.start_mark
@@ -113,15 +117,18 @@ def add_yaml(stretch: Stretch, start: int, end: int, wanted: Callable[[str, str]
         first = properties.end() if (properties := _PROPERTIES.match(source, first, last)) else first
         stretch.comments += [comment.span() for comment in _COMMENT.finditer(source, reached, first)]
         reached = last
-        if isinstance(event, yaml.ScalarEvent) and path is not None and wanted(path, event.value) and _is_text(event):
-            _scalar(source, first, last, event.style or "", path).read(add_message, stretch)
+        if isinstance(event, yaml.ScalarEvent) and path is not None and _is_text(event):
+            string = _scalar(source, first, last, event.style or "", path)
+            if wanted(path, string.text()):
+                string.read(add_message, stretch)
     stretch.comments += [comment.span() for comment in _COMMENT.finditer(source, reached, end)]
 
 
 def _reason(error: yaml.YAMLError) -> str:
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-        return tr("line {line} is not YAML: {reason}", line=error.problem_mark.line + 1, reason=error.problem)
-    return tr("not YAML: {reason}", reason=str(error).partition("\n")[0])
+        line, column = error.problem_mark.line + 1, error.problem_mark.column + 1
+        return with_detail(tr("line {line} is not YAML at column {column}", line=line, column=column), error.problem)
+    return tr("not YAML: it holds a control character")
 
 
 def read_yaml(lines: Iterator[str], options: ReadOptions) -> Sequence[Stretch]:

@@ -15,7 +15,8 @@ MACRO_ARGUMENTS = {
     **_each("cct", "multicolumn multirow resizebox fcolorbox"),
     **_each("oh", "part chapter section subsection subsubsection paragraph subparagraph frametitle"),
     **_each("op", "caption subcaption title subtitle framesubtitle"),
-    **_each("p", "keywords abstract thanks makecell thead"),
+    **_each("p", "abstract thanks makecell thead"),
+    **_each("l", "keywords keyword ckeywords zhkeywords cnkeywords"),
     **_each("pp", "epigraph bicaption"),
     **_each("cp", "captionof"),
     **_each("ccp", "addcontentsline"),
@@ -24,7 +25,10 @@ MACRO_ARGUMENTS = {
     **_each("c", "label index color zihao vspace linespread"),
 }
 """A letter for each argument in braces: `t`ext within the sentence, an `a`side in it, a `p`aragraph, a `h`eading,
-`c`ode, or `?` if unknown. `o` is text in brackets, which otherwise hold code, and `*` repeats the letter."""
+a `l`ist that is split at its commas, `c`ode, or `?` if unknown. `o` is text in brackets, which otherwise hold code, and
+`*` repeats the letter."""
+THEOREM_ARGUMENTS = "opc"
+"""ElegantBook and tcolorbox take a title and a label in braces."""
 ENVIRONMENT_ARGUMENTS = {
     **_each("", "document abstract center flushleft flushright quote quotation verse"),
     **_each("c*", "figure table tabular tabularx longtable tblr minipage wrapfigure subfigure multicols columns"),
@@ -32,7 +36,8 @@ ENVIRONMENT_ARGUMENTS = {
     **_each("cc", "CJK"),
     **_each("hp", "frame"),
     **_each("p", "block alertblock exampleblock"),
-    **_each("o", "theorem lemma corollary proposition definition example exercise remark proof"),
+    **_each(THEOREM_ARGUMENTS, "theorem lemma corollary proposition definition axiom postulate example exercise"),
+    **_each(THEOREM_ARGUMENTS, "remark proof problem solution property assumption conjecture conclusion"),
 }
 BREAKS = {*_each("", "item par newline newpage clearpage cleardoublepage maketitle hline toprule midrule bottomrule")}
 DECLARATIONS = {
@@ -49,8 +54,18 @@ DEFINITION = re.compile(
     r"[gex]?def|(?:re)?new(?:command|environment|theorem)|providecommand|lstnewenvironment"
     r"|(?:New|Renew|Provide|Declare)[A-Za-z]+"
 )
+VERBATIM_ENVIRONMENT = re.compile(r"(?i:verbatim|lstlisting|minted|filecontents)|^(?:comment|alltt|tcblisting|latex)$")
 CODE_ENVIRONMENT = re.compile(
-    r"(?i:verbatim|lstlisting|minted|code|tikz|picture|matrix|filecontents|algorithmic)"
-    r"|^(?:equation|align(?:at|ed)?|flalign|gather|multline|eqnarray|(?:display)?math|dmath|split|cases|array|comment"
-    r"|alltt|asy|axis|forest|tcblisting|python|java|cpp|bash|shell|sql|matlab|latex|console|terminal)\*?$"
+    r"(?i:code|tikz|picture|matrix|algorithmic)"
+    r"|^(?:equation|align(?:at|ed)?|flalign|gather|multline|eqnarray|(?:display)?math|dmath|split|cases|array"
+    r"|asy|axis|forest|python|java|cpp|bash|shell|sql|matlab|console|terminal)\*?$"
 )
+"""Unlike a verbatim one, it may be a float around the code, with a caption."""
+_WITHIN_PARAGRAPH = r"(?:[^;\r\n]|(?:\r\n?+|\n)(?![ \t]*[\r\n]))"
+BARE_ARGUMENTS = {
+    **_each(r"[ \t]*+[^\s{}%\\]++", "input include"),
+    **_each(rf"{_WITHIN_PARAGRAPH}{{0,500}}?\\endcsname", "csname ifcsname"),
+    **_each(r"[^{}]{0,200}?\bin\s*\{(?>(?:[^{}]++|\{[^{}]*+\})*)\}", "foreach"),
+    **_each(rf"(?=\s*[(\[\\]){_WITHIN_PARAGRAPH}{{0,2000}}+;", "tikz draw fill filldraw node coordinate shade clip"),
+}
+"""What these macros take without braces around it, all of it code."""

@@ -4,12 +4,12 @@ What a macro does with its arguments is known only to TeX, so those of an unknow
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.latex.names import (
+    BARE_ARGUMENTS,
     BREAKS,
     CODE_ENVIRONMENT,
     CODE_MACRO,
@@ -17,23 +17,25 @@ from jiaodui.documents.latex.names import (
     DEFINITION,
     ENVIRONMENT_ARGUMENTS,
     MACRO_ARGUMENTS,
+    THEOREM_ARGUMENTS,
+    VERBATIM_ENVIRONMENT,
 )
 from jiaodui.documents.latex.structure import Structure
 from jiaodui.documents.prose import Escape, never
 from jiaodui.documents.textfile import Stretch
-from jiaodui.errors import JiaoduiError
-from jiaodui.messages import tr
-from jiaodui.text.script import HAN
+from jiaodui.text.script import HAN, has_han
 
 _LINE_END = r"(?:\r\n?+|\n)"
 _BLANK_LINE = rf"{_LINE_END}[ \t]*+{_LINE_END}"
+# TeX ends maths at a blank line, so a sign left open hides no more than its paragraph.
+_WRAP = rf"(?!{_BLANK_LINE})[\r\n]"
 _TOKEN = re.compile(
     rf"(?P<comment>%[^\r\n]*+)(?:{_LINE_END}[ \t]*+(?![\r\n]))?"
     rf"|(?P<paragraph>[ \t]*+{_BLANK_LINE}\s*|[ \t]*+&\s*|\\\\\*?(?:\[[^\[\]\r\n]*\])?\s*)"
     rf"|(?P<wrap>[ \t]*+{_LINE_END}[ \t]*)"
-    r"|(?P<object>\$\$(?>(?:[^$\\]++|\\(?s:.)|\$(?!\$))*)(?:\$\$)?"
-    rf"|\$(?>(?:[^$\\\r\n]++|(?!{_BLANK_LINE})[\r\n]|\\(?s:.))*)\$?"
-    r"|\\\[(?>(?:[^\\]++|\\[^\]])*)(?:\\\])?|\\\((?>(?:[^\\]++|\\[^)])*)(?:\\\))?"
+    rf"|(?P<object>\$\$(?>(?:[^$\\\r\n]++|{_WRAP}|\\(?s:.)|\$(?!\$))*)(?:\$\$)?"
+    rf"|\$(?>(?:[^$\\\r\n]++|{_WRAP}|\\(?s:.))*)\$?"
+    rf"|\\\[(?>(?:[^\\\r\n]++|{_WRAP}|\\[^\]])*)(?:\\\])?|\\\((?>(?:[^\\\r\n]++|{_WRAP}|\\[^)])*)(?:\\\))?"
     # Manuals make the bar a short \verb.
     r"|\|(?![\s|])[^|\r\n]{1,200}(?<!\s)\|)"
     r"|\\(?P<edge>begin|end)\s*\{(?P<environment>[^{}]*)\}"
@@ -46,13 +48,20 @@ _ARGUMENT = re.compile(rf"(?:[ \t]*+(?:%[^\r\n]*+)?{_LINE_END})?[ \t]*+(?:<[\d+,
 _SPACE = re.compile(r"[ \t]*")
 _BRACES = re.compile(r"\\(?s:.)|[{}\]]|%[^\r\n]*")
 _LITERAL_BRACES = re.compile(r"\\(?s:.)|[{}\]]")
-_DELIMITED = re.compile(r"[ \t]*([^\s{\[A-Za-z])[^\r\n]*?(?:\1|(?![^\r\n]))")
+_DELIMITED = re.compile(r"[ \t]*([^\s{\[])[^\r\n]*?(?:\1|(?![^\r\n]))")
 _INTERNALS = re.compile(r".*?(?:\\makeatother|\\begin\{document\}|\Z)", re.DOTALL)
 _DEFINED_NAME = re.compile(r"[^{}\[\r\n]*")
 _NEW_CODE_ENVIRONMENT = re.compile(
     r"\\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting|(?:New|Declare)TCBListing|newminted)"
     r"\s*[{\[]([^{}\[\]]+)[}\]]"
 )
+_NEW_THEOREM = re.compile(r"\\(?:new(?:tcb)?|declare|elegantnew)theorem\*?\s*(?:\[[^\[\]]*\])?\s*\{([^{}]+)\}")
+_NEW_FLOAT = re.compile(r"\\(?:newenvironment|newfloat|DeclareFloatingEnvironment)\s*(?:\[[^\[\]]*\])?\s*\{([^{}]+)\}")
+_KEYED = re.compile(r"(?:[^\]{},=]*+,)*+\s*+[A-Za-z][A-Za-z ]*+=")
+_TITLE_OPTION = re.compile(r"(?<=[\[,])\s*+(?:name|title|note|caption)\s*=\s*\{?([^\\{}\[\],=%$~]++)(?=[}\],])")
+_CAPTION_OR_CODE = re.compile(r"\\begin\{([^{}]*)\}|(?<![^\r\n])[ \t]*\\(caption(?:of)?)\b\*?")
+_LIST_ITEM = re.compile(r"[^,;]+|.")
+_FOREIGN = re.compile(r"(?:\[[^\[\]]*\])?\{(?:japanese|korean)\}")
 _VERBATIM = ("verb", "Verb", "lstinline", "mintinline", "mint", "url", "path", "nolinkurl", "href")
 
 
@@ -65,9 +74,12 @@ class _Reading:
         self._stretch, self._source, self._prose = stretch, stretch.source, stretch.prose
         self._code_environments = set(_NEW_CODE_ENVIRONMENT.findall(stretch.source))
         self._structure = Structure(stretch.source, stretch.prose)
+        self._floats = set(_NEW_FLOAT.findall(stretch.source))
+        self._arguments_of = dict.fromkeys(_NEW_THEOREM.findall(stretch.source), THEOREM_ARGUMENTS)
+        self._arguments_of |= ENVIRONMENT_ARGUMENTS
         self._at = self._depth = 0
 
-    def read(self, escape: Escape = _escape, closer: str = "") -> None:
+    def read(self, escape: Escape = _escape, closer: str = "", *, is_list: bool = False) -> None:
         """Up to `closer`, or to the end: where macros change what a brace means, some seem never to close."""
         limits.require_depth(self._depth)
         self._depth += 1
@@ -78,7 +90,10 @@ class _Reading:
                 self._depth -= 1
                 self._stretch.skeleton.append(closer)
                 return
-            if kind == "text" or token[0] == "]":
+            if kind == "text" and is_list:
+                for item in _LIST_ITEM.finditer(self._source, *token.span()):
+                    prose.end_paragraph() if item[0] in ",;" else prose.add(item[0], item.start(), escape=escape)
+            elif kind == "text" or token[0] == "]":
                 prose.add(token[0], token.start(), escape=escape)
             elif kind == "escaped":
                 prose.add(token[0][1], token.start(), end=token.end(), escape=escape)
@@ -119,13 +134,9 @@ class _Reading:
                 return brace.start()
         return end
 
-    def _never_closed(self, what: str, offset: int) -> JiaoduiError:
-        line = bisect_right(self._stretch.line_starts, offset - 1)
-        return JiaoduiError(tr("line {line}: {what} is never closed", line=line, what=what))
-
     def _skip_to(self, end: str, what: str) -> None:
         if (found := self._source.find(end, self._at)) < 0:
-            raise self._never_closed(what, self._at)
+            raise self._stretch.never_closed(what, self._at - 1)
         self._at = found + len(end)
 
     def _skip(self, pattern: re.Pattern[str]) -> bool:
@@ -141,7 +152,7 @@ class _Reading:
                 self._at = token.end()
                 return
             depth += (token[0] == "{") - (token[0] == "}")
-        raise self._never_closed(self._source[self._at - 1], self._at)
+        raise self._stretch.never_closed(self._source[self._at - 1], self._at - 1)
 
     def _arguments(self, kinds: str, escape: Escape, tokens: re.Pattern[str] = _BRACES) -> None:
         """`kinds` is described with MACRO_ARGUMENTS."""
@@ -153,36 +164,73 @@ class _Reading:
                 return
             self._at = found.end() + 1
             kind = kinds[0] if closer == "}" or kinds[0] in "o?" else "c"
-            if kind == "c":
+            if closer == "]" and (kind == "c" or _KEYED.match(self._source, self._at)):
+                self._options(tokens)
+            elif kind == "c":
                 self._skip_argument(closer, tokens)
             else:
                 self._text_argument(kind, never if kind == "?" else escape, closer)
             if (closer == "}" or kind == "o") and not repeats:
                 kinds = kinds[1:]
 
+    def _options(self, tokens: re.Pattern[str]) -> None:
+        """Of `key=value` pairs in brackets, only a title may be text."""
+        start = self._at
+        self._skip_argument("]", tokens)
+        for title in filter(lambda found: has_han(found[1]), _TITLE_OPTION.finditer(self._source, start, self._at)):
+            self._prose.end_paragraph()
+            self._prose.add(title[1], title.start(1), escape=never)
+            self._prose.end_paragraph()
+
     def _text_argument(self, kind: str, escape: Escape, closer: str) -> None:
         prose = self._prose
-        edge = prose.end_paragraph if kind in "hpo" else prose.add_object if kind in "a?" else lambda: None
+        edge = prose.end_paragraph if kind in "hpol" else prose.add_object if kind in "a?" else lambda: None
         edge()
         if kind == "h":
             prose.begin_heading()
-        self.read(escape, closer)
+        self.read(escape, closer, is_list=kind == "l")
         edge()
 
     def _environment(self, name: str, escape: Escape, *, begins: bool) -> None:
-        if begins and (name in self._code_environments or CODE_ENVIRONMENT.search(name)):
+        is_foreign = name.startswith("otherlanguage") and _FOREIGN.match(self._source, self._at)
+        if begins and (is_foreign or self._is_verbatim(name) or CODE_ENVIRONMENT.search(name)):
+            start = self._at
             self._skip_to(f"\\end{{{name}}}", f"\\begin{{{name}}}")
             self._prose.add_object()
+            if not is_foreign:
+                self._captions(name, start, escape if name in self._floats else never)
         elif begins:
             self._prose.end_paragraph()
-            self._arguments(ENVIRONMENT_ARGUMENTS.get(name.rstrip("*"), "?*"), escape)
+            self._arguments(self._arguments_of.get(name.rstrip("*"), "?*"), escape)
         self._prose.end_paragraph()
+
+    def _is_verbatim(self, name: str) -> bool:
+        return name in self._code_environments or VERBATIM_ENVIRONMENT.search(name) is not None
+
+    def _captions(self, name: str, start: int, escape: Escape) -> None:
+        """Of the code that was just skipped."""
+        end, self._at = self._at, start
+        if self._source.startswith("[", start) and _KEYED.match(self._source, start + 1):
+            self._arguments("c", escape)
+        while not self._is_verbatim(name) and (found := _CAPTION_OR_CODE.search(self._source, self._at, end)):
+            self._at = found.end()
+            if found[2]:
+                self._arguments(MACRO_ARGUMENTS[found[2]], escape)
+            elif self._is_verbatim(found[1]):
+                closed = self._source.find(f"\\end{{{found[1]}}}", self._at, end)
+                self._at = end if closed < 0 else closed
+        self._at = max(self._at, end)
 
     def _macro(self, name: str, escape: Escape) -> None:
         # In XeTeX a Chinese character would become part of the name.
         self._stretch.skeleton.append(self._source[self._at : self._at + 1].isalpha())
         if name in _VERBATIM:
             self._verbatim(name, escape)
+        elif name in BARE_ARGUMENTS and self._skip(re.compile(BARE_ARGUMENTS[name])):
+            self._prose.add_object()
+        elif name == "foreignlanguage" and _FOREIGN.match(self._source, self._at):
+            self._arguments("cc", escape)
+            self._prose.add_object()
         elif name in MACRO_ARGUMENTS or name in DECLARATIONS or name in BREAKS:
             if name in BREAKS:
                 self._prose.end_paragraph()

@@ -11,11 +11,12 @@ from markdown_it.token import Token
 
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
-from jiaodui.documents.html import TEX_BRACKETS, HtmlProse
+from jiaodui.documents.embedded import MATHS
+from jiaodui.documents.html import HtmlProse
 from jiaodui.documents.markdown.front_matter import add_front_matter
 from jiaodui.documents.markdown.syntax import parser
 from jiaodui.documents.markdown.templates import Templates
-from jiaodui.documents.nested import Role, Screened
+from jiaodui.documents.nested import Screened, doubting
 from jiaodui.documents.textfile import Stretch
 from jiaodui.text.layout import MarkKind
 from jiaodui.text.script import han_of
@@ -23,7 +24,7 @@ from jiaodui.text.script import han_of
 _FOOTNOTE_LABEL = re.compile(r"[ \t>]*\[\^[^\]\s]+\]:")
 _WORD = re.compile(r"[^\s|\ufffd]+")
 # What its writer meant as maths or a link's target, though CommonMark may read it as text.
-_GUARDED = re.compile(rf"{TEX_BRACKETS}|(?<=[\r\n])\$\$[^$`]+\$\$|\]\([^()\r\n]*\)", re.DOTALL)
+_GUARDED = re.compile(rf"{MATHS}|\]\([^()\r\n]*\)", re.DOTALL)
 _CODE_IN_HTML = re.compile(r"(`{3,}+|~{3,}+).*?(?:\1|\Z)|`[^`]*`", re.DOTALL)
 _FILE_NAME = re.compile(r"\S+\.[A-Za-z]{3,4}")
 _OBJECTS = {"code_inline", "math_inline", "math_inline_double", "extension"}
@@ -170,10 +171,9 @@ class _Reading:
 
 def add_markdown(stretch: Stretch, body: int = 0, *, is_mdx: bool = False) -> None:
     templates = Templates(stretch.source, body, is_mdx=is_mdx)
-    stretch.skeleton += [
-        stretch.source[start:end] for start, end, role in templates.regions if role is not Role.DOUBTFUL
-    ]
-    _Reading(replace(stretch, prose=Screened(stretch.prose, templates.regions))).read(body, is_mdx=is_mdx)
+    stretch.skeleton += [stretch.source[start:end] for start, end, _ in templates.regions]
+    prose = Screened(doubting(stretch.prose, templates.doubtful), templates.regions)
+    _Reading(replace(stretch, prose=prose)).read(body, is_mdx=is_mdx)
     stretch.comments[:] = sorted({*stretch.comments, *templates.comments})
 
 

@@ -20,24 +20,30 @@ _MARKER = re.compile(
     r"|(?>(?:(?:--?|[+/])[A-Za-z0-9][\w-]*+(?:[ =][A-Za-z<][\w<>-]*+)?(?:, )?)+)(?: {2,}|$)|(?:---?|—)(?!-) *(?=\S)"
 )
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*")
-_EXPLICIT = re.compile(r"(?:\.\.|__)(?:\s+|$)(?:(?P<name>\w[\w:.+-]*?) ?::(?:\s+|$))?")
+_EXPLICIT = re.compile(r"(?:\.\.|__)(?:\s+|$)(?:(?:\|[^|]+\| +)?(?P<name>\w[\w:.+-]*?) ?::(?:\s+|$))?")
 _GRID_BORDER = re.compile(r"\+[-=][-=+]+\+")
 _SIMPLE_BORDER = re.compile(r"=+(?:[ \t]+=+)+")
 _GRID_CELL = re.compile(r"[^|\s](?:[^|]*[^|\s])?")
 _SIMPLE_CELL = re.compile(r"\S+(?: \S+)*")
 _OPTION = re.compile(r":([\w-]+):(?:\s+|$)")
+_VERSION = re.compile(r"\S*(?: +\d[\w.]*(?!\S))?\s*")
+_CSV_CELL = re.compile(r'"((?:[^"]|"")*+)"|([^,"\s][^,\r\n]*)')
+_TITLED_ENTRY = re.compile(r"([^<>]*[^<>\s])\s*<[^<>]+>")
 _DIRECTIVES = {
     # The text starts on the directive's own line.
-    "text": "attention|caution|danger|error|hint|important|note|tip|warning|seealso|todo|epigraph"
+    "text": "replace|attention|caution|danger|error|hint|important|note|tip|warning|seealso|todo|epigraph"
     "|highlights|pull-quote",
-    "titled": "admonition|topic|sidebar|rubric|centered|table|list-table|contents|dropdown|card|tab|tab-item",
-    # The argument is a path, a version or a signature.
-    "named": r"figure|image|only|container|compound|(?:rst-)?class|hlist|tabs|tab-set|grid.*|version.*|deprecated"
+    # So it does here, after a version.
+    "versioned": "version.*|deprecated(?:-removed)?",
+    "titled": "admonition|topic|sidebar|rubric|centered|(?:list-|csv-)?table|contents|dropdown|(?:grid-item-)?card"
+    "|tab|tab-item",
+    # The argument is a path or a signature.
+    "named": r"figure|image|only|container|compound|(?:rst-)?class|hlist|tabs|tab-set|grid.*"
     r"|(?:\w+:)+\w+|auto\w+|function|(?:class|static)?method|attribute|data|exception|module|option|envvar|describe",
-    "code": r".*code.*|.*include|.*-literal|math|raw|toctree|csv-table|highlight|index|meta|role|doctest|test\w+"
+    "code": r".*code.*|.*include|.*-literal|math|raw|toctree|unicode|date|highlight|index|meta|role|doctest|test\w+"
     r"|(?:di)?graph(?:viz)?|uml|mermaid|plot|ipython|jupyter-.*|productionlist|prompt|autosummary",
 }
-_DIRECTIVE_KINDS = [(kind, re.compile(_DIRECTIVES[kind])) for kind in ("code", "text", "titled", "named")]
+_DIRECTIVE_KINDS = [(kind, re.compile(_DIRECTIVES[kind])) for kind in ("code", "text", "versioned", "titled", "named")]
 
 
 class _Line(NamedTuple):
@@ -154,21 +160,47 @@ class _Reading:
         kind = next((kind for kind, names in _DIRECTIVE_KINDS if names.fullmatch(name)), "")
         if not kind and self._next > self._doubtful_until:
             self._doubtful_until = self._end_of_indented(line.indent)
+        if kind == "versioned" and (version := _VERSION.match(argument.text)):
+            kind, argument = "text", argument.after(version.end())
         if kind == "text" and not _OPTION.match(self._peek().text):
             if argument.text:
                 self._block(argument._replace(indent=max(self._peek().indent, line.indent + 1)))
             return
-        if kind in ("text", "titled") and not _OPTION.match(argument.text):
+        has_text = kind in ("text", "titled", "")
+        if has_text and not _OPTION.match(argument.text):
             self._add(argument.start, argument.end)
-        self._options(line.indent)
-        if kind == "code":
-            self._next = self._end_of_indented(line.indent)
+        options = self._options(line.indent, has_text=has_text)
+        if kind == "code" or name == "csv-table":
+            start, self._next = self._next, self._end_of_indented(line.indent)
+            body = [row for row in self._lines[start : self._next] if row.text]
+            if name == "csv-table" and body:
+                self._cells(body[0].start, body[-1].end, is_doubtful=bool(options & {"delim", "quote", "escape"}))
+            for row in body if name == "toctree" else ():
+                if entry := _TITLED_ENTRY.fullmatch(row.text):
+                    self._add(row.start, row.start + entry.end(1))
 
-    def _options(self, indent: int) -> None:
+    def _options(self, indent: int, *, has_text: bool) -> set[str]:
+        """Returns their names. `has_text` if the lines before the first go on with a title."""
+        names = set()
         while self._peek().text and self._peek().indent > indent:
             line = self._take()
-            if (option := _OPTION.match(line.text)) and option[1] in ("alt", "caption"):
-                self._add(line.start + option.end(), line.end)
+            if option := _OPTION.match(line.text):
+                names.add(option[1])
+                if option[1] in ("alt", "caption", "subtitle"):
+                    self._add(line.start + option.end(), line.end)
+                elif option[1] == "header":
+                    self._cells(line.start + option.end(), line.end, is_doubtful=False)
+            elif has_text and not names:
+                self._add(line.start, line.end)
+        return names
+
+    def _cells(self, start: int, end: int, *, is_doubtful: bool) -> None:
+        """Of a csv-table. Each is a small document, and one with blocks in it is only reported."""
+        for cell in _CSV_CELL.finditer(self._stretch.source, start, end):
+            text = cell[cell.lastindex or 0]
+            self._stretch.skeleton.append((cell.lastindex, bool(_MARKER.match(text) or _ADORNMENT.fullmatch(text))))
+            has_blocks = any(sign in text for sign in ("::", '"', "\n", "\r")) or text.startswith(("..", ">>>"))
+            self._add(*cell.span(cell.lastindex or 0), is_doubtful=is_doubtful or has_blocks)
 
     def _table(self, *, is_grid: bool) -> None:
         rows = []
