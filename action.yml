@@ -11,6 +11,12 @@ inputs:
   since:
     description: Report only on lines changed since this git revision, which must have been fetched.
     default: ""
+  sensitivity:
+    description: One of low, normal, thorough and high, instead of the settings'.
+    default: ""
+  rules:
+    description: A file of your own rules, instead of the settings'.
+    default: ""
   format:
     description: Of the report. One of github, text, json, sarif, html and xlsx.
     default: github
@@ -70,6 +76,8 @@ runs:
         JIAODUI_RESULTS: ${{ runner.temp }}/jiaodui-results
         PATHS: ${{ inputs.paths }}
         SINCE: ${{ inputs.since }}
+        SENSITIVITY: ${{ inputs.sensitivity }}
+        RULES: ${{ inputs.rules }}
         FORMAT: ${{ inputs.format }}
         OUTPUT: ${{ inputs.output }}
         ARGUMENTS: ${{ inputs.arguments }}
@@ -78,6 +86,8 @@ runs:
         words=$("$PYTHON" -P -X utf8 -c 'import os, shlex; print(shlex.join(shlex.split(os.environ["ARGUMENTS"])), end="")')
         eval "flags=(--format \"\$FORMAT\" $words)"
         if [ -n "$SINCE" ]; then flags+=(--since "$SINCE"); fi
+        if [ -n "$SENSITIVITY" ]; then flags+=(--sensitivity "$SENSITIVITY"); fi
+        if [ -n "$RULES" ]; then flags+=(--rules "$RULES"); fi
         if [ -n "$OUTPUT" ]; then flags+=(--output "$OUTPUT"); fi
         flags+=(--)
         while IFS= read -r path; do

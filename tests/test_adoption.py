@@ -154,6 +154,12 @@ def test_a_scan_in_a_folder_fails_the_check(project):
     )
 
 
+def test_pages_that_cannot_be_read_fail_every_run(cli):
+    write("a.pdf", pdf([(50, 700, 12, "正文。")], None))
+    for result in (cli("check", "a.pdf", "--checks", "") for _ in range(2)):
+        assert (result.status, "was not checked" in result.err) == (2, True)
+
+
 def test_a_proofs_copy_is_said_to_be_marked(by_glossary):
     write("a.pdf", proof())
     assert "b.pdf: 3 marked" in by_glossary("fix", "a.pdf", "-o", "b.pdf").err
@@ -232,6 +238,7 @@ def test_a_baseline_outlasts_edits_elsewhere_and_excuses_no_new_copy(project, mo
     assert (status, report, "findings: 3" in summary) == (0, b"", True)
     assert json.loads(Path("known.json").read_bytes()) == {
         "version": 1,
+        "sketches": {"docs/a.md": "----20--6e--bf69--------90--83----372a--40----f34b----------dc--"},
         "files": {"docs/a.md": [f"{DATE} 请于[6月31日]前报名", f"{FORM} 你身体[建康]。", f"{COMMA} 前报名[,]祝你身"]},
     }
     configure('baseline = "known.json"')
@@ -242,6 +249,32 @@ def test_a_baseline_outlasts_edits_elsewhere_and_excuses_no_new_copy(project, mo
     write("renamed.md", f"{THREE}\n\n祝你身体建康。")
     assert found(project, ".", field="line") == [3]
     assert len(found(project, ".", "--no-baseline")) == 4
+
+
+@pytest.mark.parametrize("has_sketches", [True, False])
+def test_a_deleted_files_entries_excuse_only_that_file_renamed(project, has_sketches):
+    write("gone.md", THREE)
+    write("kept.md", "高数很难。")
+    project("check", ".", "--write-baseline", "known.json")
+    if not has_sketches:
+        write("known.json", json.dumps({"version": 1, "files": recorded()}))
+    configure('baseline = "known.json"')
+    Path("gone.md").unlink()
+    write("kept.md", f"高数很难。{THREE}")
+    write("other.md", "这是另外一篇文章。\n\n祝你身体建康。")
+    assert found(project, ".", field="path") == ["kept.md"] * 3 + ["other.md"]
+    for name in ("renamed.md", "then-copied.md"):
+        write(name, THREE)
+    assert {*found(project, ".", "--prune-baseline", field="path")} == {"kept.md", "other.md", "then-copied.md"}
+    assert list(recorded()) == ["kept.md", "renamed.md"]
+
+
+def test_one_typo_in_common_makes_no_renamed_file(project):
+    write("a.md", "祝你身体建康。")
+    project("check", ".", "--write-baseline", "known.json")
+    Path("a.md").unlink()
+    write("b.md", "这是另外一篇文章，讲别的事。\n\n祝你身体建康。")
+    assert found(project, ".", "--baseline", "known.json") == [FORM]
 
 
 def test_pruning_drops_only_what_was_looked_for_and_adds_nothing(project):
@@ -337,11 +370,15 @@ def test_the_actions_step_takes_its_inputs_as_text(project, tmp_path):
     [step] = (step for step in yaml.safe_load((ROOT / "action.yml").read_bytes())["runs"]["steps"] if step.get("id") == "check")  # fmt: skip
     for name in ("$(touch ran) 甲.md", "-b.md", "c.md", "my code/d.py", "C:\\a\\_temp/model/a.onnx"):
         write(name, f"# {THREE}")
+    write("-b.md", "副局长")
+    write("our rules.toml", '[[rule]]\nname = "title"\nwords = ["副局长"]\nmessage = "请核实"')
     given = {
         "PATHS": "$(touch ran) 甲.md\n-b.md\nmy code",
         "ARGUMENTS": "--ignore 'date unit'\n--ignore punctuation --include '*.py' --exclude \"$(touch ran)\"",
         "JIAODUI_CACHE": "C:\\a\\_temp",
         "FORMAT": "github",
+        "SENSITIVITY": "thorough",
+        "RULES": "our rules.toml",
     }
     runner = {"PYTHON": sys.executable, "GITHUB_OUTPUT": "outputs", "SINCE": "", "OUTPUT": ""}
     done = subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], env=os.environ | given | runner, capture_output=True)  # fmt: skip

@@ -78,3 +78,19 @@ def test_a_note_has_its_rule_and_no_quick_fix_far_along_a_line(tmp_path):
     assert [action.title for action in checked.actions(comma.range)] == ["Change to ，"]
     in_chinese = CheckedBuffer("untitled:1", text, findings, PositionCodec(), "zh")
     assert [action.title for action in in_chinese.actions(comma.range)] == ["改为“，”"]
+
+
+def test_a_pair_of_marks_is_mended_by_one_quick_fix(tmp_path):
+    text, settings = '开展"回头看"活动。', Settings(checks=["rules"], profile="publishing", sensitivity="thorough")
+    findings = Workspace(settings, tmp_path).check(text, "untitled:1", None, float)
+    checked = CheckedBuffer("untitled:1", text, findings, PositionCodec(), "en")
+    [action] = checked.actions(checked.diagnostics[1].range)
+    assert [edit.new_text for edit in action.edit.changes["untitled:1"]] == ["“", "”"]
+
+
+def test_own_rules_are_read_again_when_they_change(tmp_path):
+    workspace = Workspace(Settings(checks=[], rules=(rules := tmp_path / "house.toml")), tmp_path)
+    for word in ("最佳", "国家级"):
+        rules.write_text(f'[[rule]]\nname = "ad"\nwords = ["{word}"]\nmessage = "请核实"', encoding="utf-8")
+        [finding] = workspace.check("国家级的最佳产品", "untitled:1", None, float)
+        assert (finding.edit.rule, finding.edit.original) == ("own.ad", word)

@@ -31,8 +31,9 @@ class Settings(BaseModel):
 
     version: int = FORMAT_VERSION
     checks: list[str] | None = None
-    sensitivity: Literal["low", "normal", "high"] | None = None
+    sensitivity: Literal["low", "normal", "thorough", "high"] | None = None
     glossary: Path | None = None
+    rules: Path | None = None
     model: Path | list[Path] | None = None
     fast: bool = False
     device: str = "auto"
@@ -53,9 +54,17 @@ class Settings(BaseModel):
 
     _root: Path = Path()
     """Where the patterns start."""
+    _llm: tuple[str | None, str | None] = ("", None)
+    """Its URL and its model, as `Proofreader` takes them. They are no fields, so that no file can set them."""
 
     def overruled(self, **flags: Any) -> "Settings":
         return self.model_copy(update={key: value for key, value in flags.items() if value is not None})
+
+    def with_llm(self, url: str | None, model: str | None) -> "Settings":
+        """What is None comes from the environment or the user's own configuration. Without this, there is no LLM."""
+        settings = self.model_copy()
+        settings._llm = url, model
+        return settings
 
     def only_warns(self, rule: str) -> bool:
         return any(is_under(rule, prefix) for prefix in self.warn)
@@ -80,6 +89,7 @@ class Settings(BaseModel):
             checks=self.checks,
             sensitivity=self.sensitivity or sensitivity,
             glossary=self.glossary,
+            rules=self.rules,
             model=self.model,
             fast=self.fast,
             device=self.device,
@@ -88,6 +98,8 @@ class Settings(BaseModel):
             select=self.select,
             ignore=self.ignore,
             corpus=self.corpus_texts() if corpus is None else corpus,
+            llm=self._llm[0],
+            llm_model=self._llm[1],
         )
 
 
@@ -161,6 +173,10 @@ def _table(path: Path) -> dict[str, Any] | None:
 def _validated(table: dict[str, Any], root: Path) -> Settings:
     if isinstance(table, dict) and isinstance(made := table.get("version"), int) and made > FORMAT_VERSION:
         raise JiaoduiError(tr("written for a newer jiaodui; upgrade to read it"))
+    if isinstance(table, dict) and any(key.startswith("llm") for key in table):
+        raise JiaoduiError(
+            tr("a project's settings cannot name an LLM, which would get your text and key; use --llm or JIAODUI_LLM")
+        )
     try:
         settings = Settings.model_validate(table)
     except ValidationError as error:
@@ -173,6 +189,7 @@ def _validated(table: dict[str, Any], root: Path) -> Settings:
     usual = root / USUAL_GLOSSARY
     return settings.overruled(
         glossary=root / settings.glossary if settings.glossary else usual if usual.is_file() else None,
+        rules=settings.rules and root / settings.rules,
         baseline=settings.baseline and root / settings.baseline,
         model=[root / model for model in _listed(settings.model)] or None,
         corpus=[root / path for path in _listed(settings.corpus)] or None,

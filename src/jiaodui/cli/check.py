@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from jiaodui.checks.registry import all_rules
 from jiaodui.cli.baseline import Baseline
 from jiaodui.cli.files import FileRun, save
 from jiaodui.cli.options import settings_of
 from jiaodui.cli.selection import STANDARD, Selection
 from jiaodui.cli.since import Changes, is_on
-from jiaodui.documents.document import Finding
+from jiaodui.documents.document import Document, Finding
 from jiaodui.documents.formats import FORMATS, extension_of
 from jiaodui.documents.textfile import TextFile
 from jiaodui.errors import JiaoduiError
@@ -47,7 +46,7 @@ class Checking:
         if self.report_format == "xlsx" and not self.output:
             raise JiaoduiError(tr("an errata sheet is a file, so --format xlsx needs --output FILE"))
         if self.output and self.output != STANDARD:
-            others = (*paths, settings.glossary, settings.baseline, self.write_baseline)
+            others = (*paths, settings.glossary, settings.rules, settings.baseline, self.write_baseline)
             inputs = {real_path(path) for path in others if path}
             is_package = FORMATS.get(extension_of(self.output)) in _PACKAGES and self.report_format != "xlsx"
             if real_path(self.output) in inputs or is_package:
@@ -61,8 +60,10 @@ class Checking:
 
     def baseline(self, settings: Settings) -> Baseline | None:
         if self.write_baseline:
-            return Baseline(self.write_baseline, may_be_new=True)
-        return Baseline(settings.baseline) if settings.baseline and not self.no_baseline else None
+            return Baseline(self.write_baseline, may_be_new=True, is_rewritten=True)
+        if settings.baseline and not self.no_baseline:
+            return Baseline(settings.baseline, is_rewritten=self.prune_baseline)
+        return None
 
 
 class _Sieve:
@@ -74,7 +75,11 @@ class _Sieve:
         self.excused: Counter[str] = Counter()
         self.on_old_lines = 0
 
-    def sift(self, path: Path, findings: Iterable[Finding], lines: Spans | None) -> Iterator[Finding]:
+    def sift(
+        self, path: Path, document: Document, findings: Iterable[Finding], lines: Spans | None
+    ) -> Iterator[Finding]:
+        if self._baseline:
+            self._baseline.begin(path, document, findings := list(findings))
         if lines is not None:
             # Of two like findings, the baseline should excuse the old one.
             findings = sorted(findings, key=lambda finding: is_on(lines, finding.place))
@@ -104,12 +109,12 @@ def run_check(given: dict[str, Any], checking: Checking) -> int:
             with chosen.guarding(path), run.opened(path) as document:
                 # Only a text file's lines are those that git counts.
                 lines = changes.lines_of(path) if changes and isinstance(document, TextFile) else None
-                yield from ((str(path), new) for new in sieve.sift(path, run.findings(path, document), lines))
+                yield from ((str(path), new) for new in sieve.sift(path, document, run.findings(path, document), lines))
 
     def report(output: BinaryIO) -> None:
         WRITERS[checking.report_format](findings(), Reporting(output, spoken(), chosen.coverage, settings.only_warns))
 
-    with FileRun(chosen, settings, "normal") as run:
+    with FileRun(chosen, settings) as run:
         if checking.output and checking.output != STANDARD:
             save(checking.output, report)
         else:
@@ -119,8 +124,7 @@ def run_check(given: dict[str, Any], checking: Checking) -> int:
         say(tr("findings on unchanged lines, not shown: {count}", count=sieve.on_old_lines))
     if baseline:
         _finish_baseline(baseline, checking, run, sieve.excused.total())
-    is_all_skipped = chosen.paths and not chosen.coverage.files
-    return 2 if chosen.failed or is_all_skipped else int(not all(map(settings.only_warns, sieve.reported)))
+    return 2 if chosen.failed else int(not all(map(settings.only_warns, sieve.reported)))
 
 
 def _keep_changed(chosen: Selection, revision: str) -> Changes:
@@ -133,7 +137,7 @@ def _keep_changed(chosen: Selection, revision: str) -> Changes:
 
 
 def _finish_baseline(baseline: Baseline, checking: Checking, run: FileRun, excused: int) -> None:
-    stale = baseline.drop_stale(lambda rule: rule not in all_rules() or run.has_run(rule))
+    stale = baseline.drop_stale(run.has_looked_for)
     if excused and not checking.write_baseline:
         say(tr("findings in the baseline, not shown: {count}", count=excused))
     if checking.write_baseline or checking.prune_baseline:

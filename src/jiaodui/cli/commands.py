@@ -46,6 +46,9 @@ def check(
     corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
+    rules: o.Rules = None,
+    llm: o.Llm = None,
+    llm_model: o.LlmModel = None,
     model: o.Model = None,
     fast: o.Fast = None,
     device: o.Device = None,
@@ -69,9 +72,16 @@ def check(
 def fix(
     paths: o.Paths,
     output: Annotated[Path | None, Option("--output", "-o", help="Write here instead of in place.")] = None,
-    diff: Annotated[bool, Option("--diff", help="Show the changes, and write nothing.")] = False,
+    diff: Annotated[bool, Option("--diff", help="Show what would be written, and write nothing.")] = False,
     interactive: Annotated[bool, Option("--interactive", "-i", help="Ask about each finding.")] = False,
     accept: Annotated[bool, Option("--accept", help="In Word files, change the text without tracking.")] = False,
+    apply: o.Apply = None,
+    corrections: Annotated[
+        Path | None, Option("--from", help="Write this file's corrections instead of finding any; - is standard input.")
+    ] = None,
+    baseline: o.Baseline = None,
+    no_baseline: o.NoBaseline = False,
+    warn: o.Warn = None,
     checks: o.Checks = None,
     profile: o.Profile = None,
     select: o.Select = None,
@@ -79,6 +89,9 @@ def fix(
     corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
+    rules: o.Rules = None,
+    llm: o.Llm = None,
+    llm_model: o.LlmModel = None,
     model: o.Model = None,
     fast: o.Fast = None,
     device: o.Device = None,
@@ -93,20 +106,22 @@ def fix(
 ) -> None:
     """Correct files in place; Word files get tracked changes.
 
-    Text that is overwritten unseen gets low sensitivity and only the safe rules; changes that you review get normal.
+    Only safe corrections are written unseen. It says how many findings are left for you.
     """
     given = dict(locals())
     from jiaodui.cli.fix import Fixing, run_fix
 
-    raise typer.Exit(run_fix(given, Fixing(output, diff, interactive, accept)))
+    fixing = Fixing(output, diff, interactive, accept, no_baseline, o.applied(apply), corrections)
+    raise typer.Exit(run_fix(given, fixing))
 
 
-@app.command()
-def rules(
+@app.command("rules")
+def list_rules(
     rule: Annotated[str | None, Argument(help="A rule to explain, or a prefix such as punctuation.")] = None,
     profile: o.Profile = None,
     select: o.Select = None,
     ignore: o.Ignore = None,
+    rules: o.Rules = None,
     language: o.Language = None,
     config: o.Config = None,
 ) -> None:
@@ -132,6 +147,7 @@ def evaluate(
     corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
+    rules: o.Rules = None,
     model: o.Model = None,
     fast: o.Fast = None,
     device: o.Device = None,
@@ -192,6 +208,7 @@ def batch(
     corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
+    rules: o.Rules = None,
     model: o.Model = None,
     fast: o.Fast = None,
     device: o.Device = None,
@@ -224,6 +241,9 @@ def serve(
     corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
+    rules: o.Rules = None,
+    llm: o.Llm = None,
+    llm_model: o.LlmModel = None,
     model: o.Model = None,
     fast: o.Fast = None,
     device: o.Device = None,
@@ -249,6 +269,7 @@ def lsp(
     corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
+    rules: o.Rules = None,
     model: o.Model = None,
     fast: o.Fast = None,
     device: o.Device = None,
@@ -279,6 +300,7 @@ def mcp(
     corpus: o.Corpus = None,
     sensitivity: o.Sensitivity = None,
     glossary: o.Glossary = None,
+    rules: o.Rules = None,
     model: o.Model = None,
     fast: o.Fast = None,
     device: o.Device = None,

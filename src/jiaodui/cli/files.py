@@ -3,41 +3,50 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, Self
 
+from jiaodui.checks.outside.corrections import Correction
+from jiaodui.checks.registry import all_rules, is_own, is_under
 from jiaodui.cli.remembered import File, FileMemory
 from jiaodui.cli.selection import STANDARD, Selection
 from jiaodui.documents.document import Document, Finding, ReadOptions, Source
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import open_document
+from jiaodui.documents.given import find_given
 from jiaodui.errors import JiaoduiError, describe
 from jiaodui.messages import tr
 from jiaodui.pipeline import Pipeline
-from jiaodui.proofreader import pipeline_of, remember_on_disk
-from jiaodui.reports.progress import ProgressBar
+from jiaodui.proofreader import llm_of, pipeline_of, remember_on_disk
+from jiaodui.reports.progress import ProgressBar, say
+from jiaodui.reports.terminal import printable
 from jiaodui.runtime.folder import sha256_of
 from jiaodui.settings import Settings
+from jiaodui.text.edit import Edit
 from jiaodui.text.saving import replacing
 
 
 class FileRun:
-    def __init__(self, chosen: Selection, settings: Settings, sensitivity: str) -> None:
-        """`sensitivity` applies if the settings name none."""
+    def __init__(self, chosen: Selection, settings: Settings, *, trusted: bool = False) -> None:
+        """`trusted` is as in `Preferences`."""
         self._chosen, self._settings = chosen, settings
-        self._disk = self._memory = None
+        self._disk = self._memory = self._reading = None
         self._checksums: dict[Path, str] = {}
         # Where no file has changed, there is no need to load or download the model.
         if chosen.paths:
             corpus = settings.corpus_texts()
-            proofreader = settings.proofreader(sensitivity, corpus)
-            self._pipeline = pipeline_of(proofreader)
+            proofreader = settings.proofreader(corpus=corpus)
+            self._pipeline = pipeline_of(proofreader).varied(trusted=trusted)
             self._disk = remember_on_disk(proofreader) if settings.cache else None
-            # A glossary that comes through a pipe cannot be read again, to tell whether it has changed.
-            if self._disk and (not settings.glossary or settings.glossary.is_file()):
+            if llm := llm_of(proofreader):
+                say(printable(llm.notice()))
+                self._reading = llm.reading()
+                self._pipeline = self._reading.added_to(self._pipeline)
+            # An LLM remembers its own replies. A piped glossary cannot be read again, to tell whether it has changed.
+            elif self._disk and (not settings.glossary or settings.glossary.is_file()):
                 glossary = settings.glossary and sha256_of(settings.glossary)
                 self._memory = FileMemory(
                     self._disk, settings.checks, settings.encoding, settings.fields, glossary, corpus
@@ -51,9 +60,26 @@ class FileRun:
         self._progress.hide()
         if self._disk:
             self._disk.close()
+        if self._reading:
+            say(self._reading.summary())
 
-    def has_run(self, rule: str) -> bool:
-        return rule in self._pipeline.preferences.rules and any(rule == own.name for own in self._pipeline.rules)
+    def has_looked_for(self, rule: str) -> bool:
+        """A rule that no longer exists has nothing left to find."""
+        if is_under(rule, "llm") and self._chosen.failed:
+            return False
+        preferences = self._pipeline.preferences
+        if is_own(rule):
+            names = {each.name for own in preferences.own for each in own.rules}
+            return bool(preferences.own) and (rule in preferences.rules or rule not in names)
+        return rule not in all_rules() or (rule in preferences.rules and all_rules()[rule] in self._pipeline.rules)
+
+    def is_safe(self, edit: Edit) -> bool:
+        """High sensitivity turns on further rules, which a setting alone must not have written."""
+        return edit.safe and (self._pipeline.preferences.trusted or edit.rule in self._rules_at_low)
+
+    @cached_property
+    def _rules_at_low(self) -> frozenset[str]:
+        return self._pipeline.varied(sensitivity="low").preferences.rules
 
     @contextmanager
     def opened(self, path: Path) -> Iterator[Document]:
@@ -70,26 +96,36 @@ class FileRun:
             yield self.open(copy, path)
 
     def open(self, source: Source, name: Path) -> Document:
-        options = ReadOptions(self._settings.encoding, self._settings.fields, partial(self._chosen.warn, name))
+        warn, unread = partial(self._chosen.warn, name), partial(self._chosen.fail, name)
+        options = ReadOptions(self._settings.encoding, self._settings.fields, warn, unread)
         return open_document(source, self._chosen.ending_of(name), options)
 
-    def findings(
-        self, path: Path, document: Document, *, reviewed: bool = False, unseen: bool = False, commented: bool = False
-    ) -> Iterator[Finding]:
-        """Changes that a person will review are looked for at normal sensitivity, unless one was named."""
-        pipeline = self._pipeline.varied(unseen=unseen, ignore=self._chosen.by_path.ignored_rules(path))
-        if reviewed and not self._settings.sensitivity:
-            pipeline = pipeline.varied(sensitivity="normal")
+    def _pipeline_for(self, path: Path, *, commented: bool) -> Pipeline:
         # Comments travel with the file, and whoever opens it reads Chinese.
-        if commented and self._settings.language == "auto":
-            pipeline = pipeline.varied(language="zh")
+        language = "zh" if commented and self._settings.language == "auto" else None
+        return self._pipeline.varied(ignore=self._chosen.by_path.ignored_rules(path), language=language)
+
+    def findings(self, path: Path, document: Document, *, commented: bool = False) -> Iterator[Finding]:
+        pipeline = self._pipeline_for(path, commented=commented)
         try:
             for finding in self._found(path, document, pipeline):
                 self._progress.hide()
                 yield finding
         finally:
             self._progress.hide()
+            for problem in self._reading.take_problems() if self._reading else ():
+                self._chosen.fail(path, problem)
         self._chosen.coverage.files += 1
+
+    def given(
+        self, path: Path, document: Document, corrections: Sequence[Correction], *, commented: bool
+    ) -> list[Finding]:
+        """In place of our own findings."""
+        findings, dropped = find_given(document, corrections, self._pipeline_for(path, commented=commented))
+        for problem in dropped:
+            self._chosen.fail(path, problem)
+        self._chosen.coverage.files += 1
+        return findings
 
     def _found(self, path: Path, document: Document, pipeline: Pipeline) -> Iterator[Finding]:
         chosen, size = self._chosen, _size(path)

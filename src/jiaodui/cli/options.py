@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from jiaodui.cli.windows import matching
-from jiaodui.messages import speak
+from jiaodui.errors import JiaoduiError
+from jiaodui.messages import speak, tr
 
 if TYPE_CHECKING:
     from jiaodui.settings import Settings
@@ -38,10 +39,19 @@ Corpus = Annotated[
 ]
 Cache = Annotated[bool | None, _checking("Read and write remembered results, as is the default.")]
 Sensitivity = Annotated[
-    Literal["low", "normal", "high"] | None,
-    _checking("low is safe to apply unseen, normal suits edited documents, high learners' text."),
+    Literal["low", "normal", "thorough", "high"] | None,
+    _checking("low is safe to apply unseen; normal suits edited text, thorough raw manuscripts, high learners' text."),
 ]
 Glossary = Annotated[Path | None, _checking("A file of 'wrong right' lines and protected words.")]
+Rules = Annotated[Path | None, _checking("A file of your own rules.")]
+Apply = Annotated[
+    list[str] | None,
+    Option(help="Write these rules' corrections too, though they are not safe or only warn.", metavar="RULES"),
+]
+Llm = Annotated[
+    str | None, _checking("An OpenAI-compatible API, which is sent the text for a second reading.", metavar="URL")
+]
+LlmModel = Annotated[str | None, _checking("Its model. The key comes from JIAODUI_LLM_KEY.", metavar="NAME")]
 Model = Annotated[list[Path] | None, _checking("A model folder, instead of the package's; several form an ensemble.")]
 Fast = Annotated[bool | None, _checking("Let a screen pass what looks clean, which misses a few errors.")]
 Device = Annotated[str | None, _checking("auto, cpu or cuda.")]
@@ -66,19 +76,30 @@ Format = Annotated[
 Output = Annotated[Path | None, _report("Write the report to this file.", "--output", "-o")]
 Warn = Annotated[list[str] | None, _report("Rules or prefixes that are reported but do not fail.", metavar="RULES")]
 Since = Annotated[str | None, _report("Only lines changed since this git revision.", metavar="REV")]
-Baseline = Annotated[Path | None, _report("Only findings that this file does not record.")]
+Baseline = Annotated[Path | None, _report("Pass over the findings that this file records.")]
 NoBaseline = Annotated[bool, _report("Do without the settings' baseline.", "--no-baseline")]
 WriteBaseline = Annotated[Path | None, _report("Record today's findings in this file.")]
 PruneBaseline = Annotated[bool, _report("Drop the baseline's entries that no longer occur.", "--prune-baseline")]
 
 _SETTINGS = (
     "sensitivity", "glossary", "model", "fast", "device", "language", "profile", "corpus", "baseline", "cache",
-    "encoding", "fields",
+    "encoding", "fields", "rules",
 )  # fmt: skip
 
 
 def _names(lists: list[str] | None) -> list[str]:
     return [name for names in lists or () for name in names.replace("，", " ").replace(",", " ").split()]
+
+
+def applied(lists: list[str] | None) -> list[str]:
+    """The rules and prefixes of `--apply`."""
+    from jiaodui.checks.registry import is_under, rules_under
+
+    for prefix in _names(lists):
+        if is_under(prefix, "llm"):
+            raise JiaoduiError(tr("an LLM's corrections are never written unseen; review them with --interactive"))
+        rules_under(prefix)
+    return _names(lists)
 
 
 def overrule(settings: "Settings", given: dict[str, Any]) -> "Settings":
@@ -92,6 +113,8 @@ def overrule(settings: "Settings", given: dict[str, Any]) -> "Settings":
     def standing(earlier: list[str]) -> list[str]:
         return [name for name in earlier if not any(is_under(name, later) for later in (*select, *ignore))]
 
+    if "llm" in given:
+        settings = settings.with_llm(given["llm"], given["llm_model"])
     return settings.overruled(
         checks=None if given.get("checks") is None else _names([given["checks"]]),
         select=standing(settings.select) + select,

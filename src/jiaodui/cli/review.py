@@ -1,10 +1,11 @@
 """Asks about each finding, for `fix --interactive`."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 
+from jiaodui.checks.registry import is_under
 from jiaodui.documents.document import Finding
 from jiaodui.messages import tr
 from jiaodui.reports.terminal import printable, show
@@ -15,20 +16,26 @@ class Review:
         self.quit = False
         self._console = Console(stderr=True, soft_wrap=True)
 
-    def choose(self, path: str, findings: Iterable[Finding]) -> list[Finding]:
-        chosen = []
-        remaining = iter(findings)
-        for finding in remaining:
-            self._console.print(show(path, finding))
-            others = {str(n): other for n, other in enumerate(finding.alternatives, 1)}
-            answer = self._ask(others)
-            if answer == "q":
+    def choose(self, path: str, questions: Iterable[Sequence[Finding]]) -> list[Sequence[Finding]]:
+        """A question is one finding, or the two marks of a pair."""
+        chosen: list[Sequence[Finding]] = []
+        takes_the_rest = False
+        for question in questions:
+            # An LLM's correction is never written unseen.
+            if takes_the_rest and not is_under(question[0].edit.rule, "llm"):
+                chosen.append(question)
+                continue
+            for finding in question:
+                self._console.print(show(path, finding))
+            others = {str(n): other for n, other in enumerate(question[0].alternatives, 1) if len(question) == 1}
+            if (answer := self._ask(others)) == "q":
                 self.quit = True
                 break
+            takes_the_rest |= answer == "a"
             if answer in others:
-                chosen.append(others[answer])
+                chosen.append([others[answer]])
             elif answer != "n":
-                chosen += [finding, *remaining] if answer == "a" else [finding]
+                chosen.append(question)
         return chosen
 
     def _ask(self, others: dict[str, Finding]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from jiaodui.documents.discovery import find_files
 from jiaodui.documents.formats import ON_REQUEST, UNREAD, extension_of
@@ -29,7 +29,9 @@ class Selection:
         self._type = (given["type"] or "").lower().removeprefix(".")
         # A glossary's wrong forms are wrong on purpose.
         self._own = {
-            real_path(path) for path in (settings.glossary, settings.baseline, *own) if path and path != STANDARD
+            real_path(path)
+            for path in (settings.glossary, settings.rules, settings.baseline, *own)
+            if path and path != STANDARD
         }
         self.warnings: dict[Path, set[str]] = {}
         self._met_unread = False
@@ -37,7 +39,7 @@ class Selection:
         for named in given["paths"]:
             with self.guarding(named):
                 if named != STANDARD and named.is_dir():
-                    for path in filter(self._is_wanted, find_files(named, self._is_excluded, self._fail)):
+                    for path in filter(self._is_wanted, find_files(named, self._is_excluded, self.fail)):
                         found.setdefault(real_path(path), path)
                 elif named == STANDARD or (named.stat() and not (excluding and self._is_excluded(named))):
                     found[real_path(named)] = named
@@ -81,16 +83,19 @@ class Selection:
         self.coverage.pass_over(str(path), reason)
 
     def warn(self, path: Path, message: str) -> None:
+        self._tell(path, message, "warning")
+
+    def fail(self, path: Path, reason: str | Exception) -> None:
+        """All or some of the work on this file was not done."""
+        self.failed = True
+        self._tell(path, reason if isinstance(reason, str) else describe(reason), "error")
+
+    def _tell(self, path: Path, message: str, level: Literal["warning", "error"]) -> None:
         """Once, however often the file is read."""
         if message not in self.warnings.setdefault(path, set()):
             self.warnings[path].add(message)
-            self.coverage.pass_over(str(path), message, "warning")
+            self.coverage.pass_over(str(path), message, level)
             say(printable(f"{path}: {message}"))
-
-    def _fail(self, path: Path, error: Exception) -> None:
-        self.failed = True
-        self.coverage.pass_over(str(path), describe(error), "error")
-        say(printable(f"{path}: {describe(error)}"))
 
     @contextmanager
     def guarding(self, path: Path) -> Iterator[None]:
@@ -99,4 +104,4 @@ class Selection:
         except BrokenPipeError:
             raise
         except (JiaoduiError, OSError) as error:
-            self._fail(path, error)
+            self.fail(path, error)

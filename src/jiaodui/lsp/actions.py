@@ -6,6 +6,7 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from jiaodui.documents.document import Finding, Place
+from jiaodui.documents.pairs import is_writable, paired
 from jiaodui.lsp.positions import Positions
 from jiaodui.messages import speaking, tr
 from jiaodui.reports.terminal import summary
@@ -39,6 +40,7 @@ class CheckedBuffer:
         only_warns: Callable[[str], bool] = lambda _: False,
     ) -> None:
         self._uri, self._findings, self._language = uri, findings, language
+        self._groups = {id(finding): group for group in paired(findings) for finding in group}
         self._range = Positions(text, codec).range
         self.diagnostics = [
             types.Diagnostic(
@@ -63,8 +65,10 @@ class CheckedBuffer:
             if diagnostic.range.end < asked.start or asked.end < diagnostic.range.start:
                 continue
             quick_fix = types.CodeActionKind.QuickFix
-            for option in (finding, *finding.alternatives) if finding.writable else ():
-                edits = [types.TextEdit(self._range(c.start, c.end), c.new or "") for c in option.changes]
+            group = self._groups[id(finding)]
+            for option in (finding, *finding.alternatives) if is_writable(group) else ():
+                changes = [change for mark in group for change in (option if mark is finding else mark).changes]
+                edits = [types.TextEdit(self._range(c.start, c.end), c.new or "") for c in changes]
                 title, edit = _title(option.edit), types.WorkspaceEdit({self._uri: edits})
                 actions.append(types.CodeAction(title, quick_fix, [diagnostic], option is finding, edit=edit))
             if finding.term and finding.edit.kind != "glossary":

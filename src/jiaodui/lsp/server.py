@@ -62,10 +62,8 @@ class _Server(LanguageServer):
 
         try:
             workspace = await self.proofreading()
-            is_glossary = Path(buffer.path) == workspace.glossary
-            found = (
-                [] if is_glossary else await asyncio.to_thread(workspace.check, text, uri, buffer.language_id, advance)
-            )
+            is_own = workspace.is_own(Path(buffer.path))
+            found = [] if is_own else await asyncio.to_thread(workspace.check, text, uri, buffer.language_id, advance)
             language = workspace.pipeline.preferences.language
             checked = CheckedBuffer(uri, text, found, self.workspace.position_codec, language, workspace.only_warns)
             self.checked[uri], diagnostics = checked, checked.diagnostics
@@ -94,7 +92,7 @@ def create_server(settings_for: SettingsFor) -> LanguageServer:
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
-        # It may have been the glossary.
+        # It may have been the glossary or the rules.
         server.check_all()
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)

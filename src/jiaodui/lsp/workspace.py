@@ -1,4 +1,4 @@
-"""Proofreads an editor's buffers with its workspace's settings and glossary."""
+"""Proofreads an editor's buffers with its workspace's settings, glossary and rules."""
 
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
@@ -7,6 +7,7 @@ from pygls.uris import to_fs_path
 
 from jiaodui.checks.glossary.file import protect_in_file, read_glossary
 from jiaodui.checks.glossary.matching import Glossary
+from jiaodui.checks.own.file import read_rules
 from jiaodui.documents.document import Finding, ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import FORMATS, open_document
@@ -22,13 +23,18 @@ _EXTENSIONS = {
 """By the editor's name for a buffer's language."""
 
 
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.exists() else None
+
+
 class Workspace:
     def __init__(self, settings: Settings, root: Path) -> None:
         self.glossary = settings.glossary or root / USUAL_GLOSSARY
-        self._glossary_stamp: tuple[int, int] | None = None
+        self._rules = settings.rules
+        self._stamps: list[tuple[int, int] | None] = []
         self._language = settings.language
         self.only_warns, self._by_path = settings.only_warns, settings.by_path()
-        proofreader = settings.model_copy(update={"glossary": None}).proofreader()
+        proofreader = settings.model_copy(update={"glossary": None, "rules": None}).proofreader()
         self.pipeline = pipeline_of(proofreader)
         self._disk = remember_on_disk(proofreader) if settings.cache else None
 
@@ -38,7 +44,7 @@ class Workspace:
             return self._check(text, uri, language_id, advance)
 
     def _check(self, text: str, uri: str, language_id: str | None, advance: Callable[[float], None]) -> list[Finding]:
-        self._follow_glossary()
+        self._follow_files()
         path = Path(stored) if uri.startswith("file:") and (stored := to_fs_path(uri)) else None
         ending = PurePosixPath(uri).suffix.lower()[1:]
         # Editors call MDX Markdown too.
@@ -54,11 +60,15 @@ class Workspace:
             if self._disk:
                 self._disk.flush()
 
+    def is_own(self, path: Path) -> bool:
+        """The wrong forms in the glossary and the rules are wrong on purpose."""
+        return path.resolve() in [own.resolve() for own in (self.glossary, self._rules) if own]
+
     def protect(self, word: str) -> None:
         protect_in_file(self.glossary, word)
 
-    def _follow_glossary(self) -> None:
-        stamp = (self.glossary.stat().st_mtime_ns, self.glossary.stat().st_size) if self.glossary.exists() else None
-        if stamp != self._glossary_stamp:
-            glossaries = (Glossary(read_glossary(self.glossary)),) if stamp else ()
-            self.pipeline, self._glossary_stamp = self.pipeline.varied(glossaries=glossaries), stamp
+    def _follow_files(self) -> None:
+        if (stamps := [_stamp(self.glossary), _stamp(self._rules)]) != self._stamps:
+            glossaries = (Glossary(read_glossary(self.glossary)),) if stamps[0] else ()
+            own = (read_rules(self._rules),) if self._rules else ()
+            self.pipeline, self._stamps = self.pipeline.varied(glossaries=glossaries, own=own), stamps

@@ -16,7 +16,7 @@ def say_closing(coverage: Coverage, by_rule: Counter[str], only_warns: Callable[
     for names, reason, _ in (each for each in unchecked if each.level == "note"):
         say(printable(tr("{names}: skipped: {reason}", names=names, reason=reason)))
     counts = [tr("files checked: {count}", count=coverage.files)]
-    if failed := sum(each.level == "error" for each in unchecked):
+    if failed := len({each.names for each in unchecked if each.level == "error"}):
         counts.append(tr("failed: {count}", count=failed))
     say(("，" if spoken() == "zh" else ", ").join([*counts, tr("findings: {count}", count=by_rule.total())]))
     for rule, count in sorted(by_rule.items(), key=lambda item: (-item[1], item[0])):

@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Sequence
 
+from rich.cells import cell_len, set_cell_size
+
 from jiaodui.checks.rule import Rule
 from jiaodui.messages import spoken, tr
 
 
 def rule_list(rules: Sequence[Rule], on: Collection[str]) -> str:
-    width, language = max(len(rule.name) for rule in rules), spoken()
+    width, language = max(cell_len(rule.name) for rule in rules), spoken()
     lines = [
-        f"{'*' * (rule.name in on):1} {rule.name:{width}}  {rule.profile or '-':10}  {rule.title.said_in(language)}"
+        f"{'*' * (rule.name in on):1} {set_cell_size(rule.name, width)}  {rule.profile or '-':10}  "
+        + rule.title.said_in(language)
         for rule in rules
     ]
     legend = tr(
