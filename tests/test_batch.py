@@ -13,11 +13,13 @@ import pyarrow
 import pytest
 from conftest import ROOT
 from pyarrow import parquet
+from test_fix_choices import doubt_the_glossary
 from toy import toy_pairs
 
 from jiaodui import Proofreader
 from jiaodui.batch import job
 from jiaodui.checks.glossary.matching import Glossary
+from jiaodui.proofreader import pipeline_of
 
 MODEL = ROOT / "tests/released/1/model"
 
@@ -52,7 +54,9 @@ def test_other_values_keep_every_digit_and_bad_records_are_set_aside(in_process,
         '{"text": "很好"}',
     ]
     (tmp_path / "in.jsonl").write_bytes("\r\n".join(lines).encode(encoding))
-    assert "3 set aside" in in_process("in.jsonl", "out").err
+    result = in_process("in.jsonl", "out")
+    assert (result.status, "3 set aside" in result.err) == (2, True)
+    assert (tmp_path / "out/_rejects/in.jsonl").read_text(encoding).splitlines() == lines[2:5]
     assert (tmp_path / "out/in.jsonl").read_text(encoding="utf-8").startswith(lines[0].replace("建康，", "健康，")[:-1])
     assert [[edit["start"] for edit in row["edits"]] for row in lines_of(tmp_path / "out/in.jsonl")] == [[4], []]
     set_aside = lines_of(tmp_path / "out/_jiaodui/set-aside.log")
@@ -68,7 +72,11 @@ def test_a_folder_of_text_and_parquet_is_mirrored(in_process, tmp_path):
     (tmp_path / "in/a.txt").write_bytes("身体建康\n\n".encode() + b"\xff\n")
     table = pyarrow.table({"id": pyarrow.array([1, 2, 3], pyarrow.int8()), "text": ["建康", None, "好"]})
     parquet.write_table(table, tmp_path / "in/deep/b.parquet")
-    assert "2 set aside" in in_process("in", "out", "--encoding", "utf-8").err
+    (tmp_path / "in/c.jsonl.gz").touch()
+    said = in_process("in", "out", "--encoding", "utf-8").err
+    assert ("2 set aside" in said, "c.jsonl.gz: skipped" in said) == (True, True)
+    assert (tmp_path / "out/_rejects/a.txt").read_bytes() == b"\xff\n"
+    assert parquet.read_table(tmp_path / "out/_rejects/deep/b.parquet") == table[1:2]
     assert [(row["line"], row["text"]) for row in lines_of(tmp_path / "out/a.jsonl")] == [(1, "身体健康"), (2, "")]
     written = parquet.read_table(tmp_path / "out/deep/b.parquet")
     assert written.drop_columns("edits").to_pydict() == {"id": [1, 3], "text": ["健康", "好"]}
@@ -85,12 +93,44 @@ def test_a_row_that_is_not_utf8_or_cannot_be_checked_is_set_aside(in_process, tm
     parquet.write_table(pyarrow.table({"text": texts, "other": texts}), tmp_path / "a.parquet")
     assert "2 set aside" in in_process("a.parquet", "out").err
     assert parquet.read_table(tmp_path / "out/a.parquet")["text"].to_pylist() == ["健康", "好"]
+    assert parquet.read_table(tmp_path / "out/_rejects/a.parquet")["other"].combine_chunks() == texts[1:3]
     assert [
         (row["row"], row["reason"], row["record"]) for row in lines_of(tmp_path / "out/_jiaodui/set-aside.log")
     ] == [
         (2, "not valid utf-8", {"text": "a\udcff", "other": "a\udcff"}),
         (3, "checking it failed (ZeroDivisionError: division by zero)", "坏"),
     ]
+
+
+def test_rejects_are_those_of_the_last_run_and_never_its_input(in_process, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "好"}\n{"txet": "好"}')
+    assert in_process("a.jsonl", "b.jsonl").status == 2
+    assert "would be overwritten" in in_process("_rejects-b.jsonl", "b.jsonl").err
+    assert lines_of(tmp_path / "_rejects-b.jsonl") == [{"txet": "好"}]
+    (tmp_path / "a.jsonl").write_text('{"text": "好"}\n{"text": "好"}')
+    assert (in_process("a.jsonl", "b.jsonl").status, [*tmp_path.glob("_rejects*")]) == (0, [])
+
+
+def test_own_rules_protect_and_no_setting_widens_what_is_written(in_process, tmp_path, monkeypatch):
+    def written(*flags):
+        assert in_process("a.txt", "b.txt", *flags).status == 0
+        return (tmp_path / "b.txt").read_text("utf-8")
+
+    (tmp_path / "a.txt").write_text("【建康】祝你身体建康", encoding="utf-8")
+    (tmp_path / "house.toml").write_text("[[protect]]\npattern = '【.+?】'", encoding="utf-8")
+    assert written("--rules", "house.toml") == "【建康】祝你身体健康\n"
+    doubt_the_glossary(monkeypatch)
+    (tmp_path / "a.txt").write_text("祝你身体建康", encoding="utf-8")
+    (tmp_path / "jiaodui.toml").write_text('checks = []\nsensitivity = "high"')
+    assert (written(), written("--sensitivity", "high")) == ("祝你身体建康\n", "祝你身体健康\n")
+
+
+def test_a_profile_given_as_a_flag_asks_for_the_rules(in_process, tmp_path):
+    (tmp_path / "jiaodui.toml").unlink()
+    (tmp_path / "a.txt").write_text("请按时报名,谢谢大家。", encoding="utf-8")
+    for flags, mark in (([], ","), (["--profile", "general"], "，")):
+        in_process("a.txt", "b.txt", *flags)
+        assert mark in (tmp_path / "b.txt").read_text("utf-8")
 
 
 def test_a_rerun_checks_only_what_changed(in_process, tmp_path):
@@ -163,7 +203,8 @@ def write_corpus(folder, count):
     """Returns what one process makes of it."""
     texts = [f"{n}{source}" for n, (source, _) in enumerate(toy_pairs(count, 0))]
     (folder / "in.jsonl").write_text("".join(json.dumps({"id": n, "text": t}) + "\n" for n, t in enumerate(texts)))
-    reports = Proofreader(model=MODEL, sensitivity="high").check_many(texts)
+    pipeline = pipeline_of(Proofreader(model=MODEL, checks=["spelling"], sensitivity="high"))
+    reports = pipeline.varied(unseen=True, trusted=True).check_many(texts)
     rows = [{"id": n, "text": r.corrected, "edits": [*map(asdict, r.edits)]} for n, r in enumerate(reports)]
     return json.loads(json.dumps(rows))
 

@@ -70,8 +70,7 @@ def test_what_only_warns_is_left_unless_asked_for(fix):
     assert fix("--apply", "glossary", text="建康")[0] == fix("-i", text="建康", stdin=b"y\n")[0] == "健康"
 
 
-@pytest.mark.parametrize("sensitivity", ["normal", "thorough", "high"])
-def test_only_the_flag_lowers_the_bar(fix, monkeypatch, sensitivity):
+def doubt_the_glossary(monkeypatch):
     def check(self, passages, preferences):
         """Like the model where it is not sure."""
         for verdict in usual(self, passages, preferences):
@@ -81,6 +80,11 @@ def test_only_the_flag_lowers_the_bar(fix, monkeypatch, sensitivity):
 
     usual = GlossaryChecker.check
     monkeypatch.setattr(GlossaryChecker, "check", check)
+
+
+@pytest.mark.parametrize("sensitivity", ["normal", "thorough", "high"])
+def test_only_the_flag_lowers_the_bar(fix, monkeypatch, sensitivity):
+    doubt_the_glossary(monkeypatch)
     configure(f'sensitivity = "{sensitivity}"')
     assert fix(text="祝你身体建康。")[0] == "祝你身体建康。"
     assert fix("--sensitivity", sensitivity, text="祝你身体建康。")[0] == "祝你身体健康。"

@@ -17,8 +17,10 @@ from ray.exceptions import RayError
 
 from jiaodui.batch.corpus import Edits
 from jiaodui.batch.shards import Shards
+from jiaodui.checks.own.file import parse_rules
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
+from jiaodui.pipeline import Pipeline
 from jiaodui.proofreader import Proofreader, pipeline_of
 from jiaodui.runtime.workers import usable_cores
 
@@ -29,12 +31,19 @@ _FAILURES_IN_A_ROW = 10
 """So many are the fault of the worker, not of the records."""
 
 
+def pipeline_for(keywords: dict[str, Any]) -> Pipeline:
+    """They are those of `Proofreader`, but `rules` is the file's text."""
+    own = (parse_rules(keywords["rules"], "rules"),) if "rules" in keywords else ()
+    proofreader = Proofreader(**keywords | {"rules": None, "llm": ""})
+    return pipeline_of(proofreader).varied(own=own, unseen=True, trusted=keywords["sensitivity"] != "low")
+
+
 class Worker:
     """One to a core. It loads the model once."""
 
     def __init__(self, keywords: dict[str, Any]) -> None:
         os.environ["JIAODUI_THREADS"] = "1"
-        self._pipeline = pipeline_of(Proofreader(**keywords)).varied(unseen=True)
+        self._pipeline = pipeline_for(keywords)
 
     def __call__(self, batch: Batch) -> Batch:
         return {"key": batch["key"], "edits": [json.dumps(self._check(json.loads(texts))) for texts in batch["texts"]]}

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -85,6 +85,9 @@ class CorpusFile(Protocol):
 
     def write(self, target: Path, results: Results) -> None: ...
 
+    def copy(self, target: Path, numbers: Container[int]) -> None:
+        """Writes these records as they are, in the file's own format."""
+
 
 class TextLines:
     suffixes: tuple[str, ...] = (".jsonl", ".txt")
@@ -112,6 +115,11 @@ class TextLines:
                 if not record.fault and (edits := results(record)) is not None:
                     text = _corrected(record.text, edits)
                     file.write((text if target.suffix == ".txt" else self._line(record, text, edits)) + "\n")
+
+    def copy(self, target: Path, numbers: Container[int]) -> None:
+        with target.open("w", encoding=self._codec, errors="surrogateescape", newline="\n") as file:
+            file.write(BYTE_ORDER_MARK * self._codec.startswith("utf-16"))
+            file.writelines(f"{record.stored}\n" for record in self.records() if record.number in numbers)
 
     def _line(self, record: Record, text: str, edits: Edits) -> str:
         return to_json({"line": record.number, self._columns.text: text, self._columns.edits: edits})
@@ -196,6 +204,11 @@ class Parquet:
                 columns[place] = pyarrow.array([_corrected(*both) for both in good], schema.types[place])
                 edits = pyarrow.array([edits for _, edits in good], _EDITS)
                 writer.write_batch(pyarrow.record_batch([*columns, edits], schema=schema))
+
+    def copy(self, target: Path, numbers: Container[int]) -> None:
+        with parquet.ParquetWriter(target, self._schema) as writer:
+            for batch, records in self._batches():
+                writer.write_batch(batch.filter([record.number in numbers for record in records]))
 
 
 def _row(batch: pyarrow.RecordBatch, index: int) -> dict[str, Any]:

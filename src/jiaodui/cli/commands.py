@@ -216,14 +216,19 @@ def batch(
     config: o.Config = None,
     encoding: o.Encoding = None,
 ) -> None:
-    """Correct a corpus with Ray, at low sensitivity unless told otherwise. Run it again to resume."""
+    """Correct a corpus with Ray, writing only what is safe. Run it again to resume."""
     given = dict(locals())
     with needs_extra("ray"):
         from jiaodui.batch.corpus import Columns
         from jiaodui.batch.job import run_batch
+        from jiaodui.proofreader import model_checks
 
-    settings = o.settings_of(given)
-    run_batch(source, target, Columns(field, edits_field), settings, address)
+    # Nobody sees what is written, so only flags may widen it.
+    settings = o.settings_of(given).overruled(sensitivity=sensitivity or "low")
+    if settings.checks is None and (profile or select):
+        settings = settings.overruled(checks=[*model_checks(settings.model), "rules"])
+    if run_batch(source, target, Columns(field, edits_field), settings, address):
+        raise typer.Exit(2)
 
 
 @app.command()

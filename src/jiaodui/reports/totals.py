@@ -40,10 +40,10 @@ class Coverage:
         self._others.setdefault(reason, []).append(path)
 
     def unchecked(self) -> list[Unchecked]:
-        return self._documents + [Unchecked(_in_brief(paths), reason) for reason, paths in self._others.items()]
+        return self._documents + [Unchecked(in_brief(paths), reason) for reason, paths in self._others.items()]
 
 
-def _in_brief(paths: list[str]) -> str:
+def in_brief(paths: list[str]) -> str:
     if len(paths) <= _MOST_NAMED:
         return ", ".join(paths)
     endings = Counter(f"*{path.suffix}" if path.suffix else path.name for path in map(PurePath, paths))
