@@ -3,7 +3,7 @@
   description: Report mistakes in Chinese text.
   entry: jiaodui check
   language: python
-  files: (?i)\.(txt|md|markdown|mdx|rst|tex|typ|ipynb|po|html?|srt|vtt|ass|docx)$
+  files: (?i)\.(txt|md|markdown|mdx|qmd|rmd|rst|tex|typ|ipynb|po|html?|srt|vtt|ass|docx)$
   require_serial: true
 - id: jiaodui-fix
   name: jiaodui fix

@@ -75,6 +75,24 @@ CASES = {
         '"""说明\n\nArgs:\n    △康: ✗康\n    △康 (int): ✗康\n\n△康 : int\n  ✗康\n:rtype: △康\n"""',
         "a = 1  # type: ○康\nb = 2  # pylint: disable=○康\n# △康 = 1\nf()  # => △康\n\n# Output: △康\n\n# ✗康",
     ],
+    "qmd": [
+        '---\ntitle: ✗康\nabstract: ✗康\nparams: {a: ○康}\n---\n`r f("○康")` `{python} ○康` ✗康^[✗康]\n\n```{r}\n"○康" # ○康\n```',
+        '```{python}\n#| label: fig-○康\n#| fig-cap: "✗康"\n#| tbl-cap: ✗康\nx = "○康"\n```\n\n见 @fig-△康 和 [@△康]，✗康',
+        '::: {.callout-note #○康 title="✗康"}\n✗康\n:::\n\n[✗康]{.mark a="○康"} {{< include ○康.qmd >}} ![✗康](a){#fig-○康}',
+        "# △康\n\n见[△康]和[✗康的][△康]\n\n# ✗康了 {- #○康}",
+    ],
+    "rmd": [
+        '```{r ○康, fig.cap="✗康", a="○康"}\nf(fig.cap="○康")\n```\n\n图 \\@ref(fig:△康)，✗康 \\index{△康}',
+        "(ref:△康) ✗康\n\n\\begin{verbatim}\n△康\n\\end{verbatim}\n\n✗康",
+    ],
+    "vue": [
+        '<template>\n<p :a="b > \'○康\'" class="○康">{{ a < b ? "○康，好" : {a: {b: "○康"}}.a }}，✗康</p>\n'
+        '<template v-if="a">✗康</template><template #b />✗康<!-- ○康 --></template>',
+        '<script setup lang="ts" generic="T extends A<B>">\n// ✗康\nconst a = "<template>○康" as B<C>\n</script>\n'
+        '<template><el-radio label="△康" :title="○康" value="○康">✗康</el-radio></template>\n'
+        '<style>/* ○康 */</style><i18n>{"○康": "○康"}</i18n>',
+        "<!-- jiaodui: off -->\n<template>○康<!-- jiaodui: on -->✗康</template>",
+    ],
     "js": ["/* global ○康 */\n/**\n * @param {string} △康 ✗康\n * @returns ✗康\n */"],
 }
 

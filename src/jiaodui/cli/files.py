@@ -97,7 +97,9 @@ class FileRun:
 
     def open(self, source: Source, name: Path) -> Document:
         warn, unread = partial(self._chosen.warn, name), partial(self._chosen.fail, name)
-        options = ReadOptions(self._settings.encoding, self._settings.fields, warn, unread)
+        options = ReadOptions(
+            self._settings.encoding, self._settings.fields, warn, unread, self._chosen.backlinks.obstacle
+        )
         return open_document(source, self._chosen.ending_of(name), options)
 
     def _pipeline_for(self, path: Path, *, commented: bool) -> Pipeline:

@@ -229,6 +229,8 @@ def _tell_what_is_left(path: Path, findings: list[Finding]) -> None:
     for finding in findings:
         if finding.is_note:
             left = tr("left for you, as it has no one correction: {finding}", finding=summary(finding))
+        elif finding.obstacle:
+            left = tr("left for you, as {reason}: {finding}", reason=finding.obstacle, finding=summary(finding))
         else:
             left = tr("left for you, as it cannot be written here safely: {finding}", finding=summary(finding))
         say(printable(f"{path}:{finding.place.line}:{finding.place.column}: {left}"))

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
+from jiaodui.documents.backlinks import Backlinks, project_of
 from jiaodui.documents.discovery import find_files
 from jiaodui.documents.formats import ON_REQUEST, UNREAD, extension_of
 from jiaodui.errors import JiaoduiError, describe
@@ -34,6 +35,7 @@ class Selection:
             if path and path != STANDARD
         }
         self.warnings: dict[Path, set[str]] = {}
+        self.backlinks = Backlinks(project_of(path) for path in given["paths"] if path != STANDARD)
         self._met_unread = False
         found: dict[Path, Path] = {}
         for named in given["paths"]:

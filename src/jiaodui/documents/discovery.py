@@ -31,6 +31,10 @@ def _is_pattern(line: str) -> bool:
     return True
 
 
+def repository_of(folder: Path) -> Path | None:
+    return next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
+
+
 def find_files(folder: Path, is_excluded: Callable[[Path], bool], failed: Failed) -> Iterator[Path]:
     """Of any ending. A folder that `is_excluded` is not entered."""
 
@@ -51,7 +55,7 @@ def find_files(folder: Path, is_excluded: Callable[[Path], bool], failed: Failed
                 yield path
 
     start = plain_absolute(folder)
-    top = next((above for above in (start, *start.parents) if (above / ".git").exists()), start)
+    top = repository_of(start) or start
     above = [parent for parent in reversed(start.parents) if parent.is_relative_to(top)]
     return walk(folder, [patterns for parent in above for patterns in _gitignore(parent)])
 

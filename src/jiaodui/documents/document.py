@@ -35,6 +35,8 @@ class ReadOptions:
     """Told of what the user should know about a file that is read or written all the same."""
     on_unread: Callable[[str], object] | None = None
     """Told, in place of `warn`, that some of a file's prose was not checked."""
+    backlink: Callable[[str], str] = lambda _: ""
+    """Given a heading's anchor, says which other file links to it, if any does."""
 
     def unread(self, message: str) -> None:
         (self.on_unread or self.warn)(message)
@@ -88,6 +90,8 @@ class Finding(NamedTuple):
     """The same finding with each other replacement that can be written."""
     sentence: tuple[str, str, str] = ("", "", "")
     """As it is read, without markup: before the edit, its original, and after it."""
+    obstacle: str = ""
+    """Why it cannot be written, where the user could not guess."""
 
     @property
     def is_note(self) -> bool:

@@ -15,14 +15,14 @@ _DOCUMENTS = {
     "xhtml": "html", "docx": "word", "xlsx": "excel", "srt": "subtitles", "vtt": "subtitles", "ass": "subtitles",
     "ssa": "subtitles", "csv": "csv", "tsv": "tsv", "jsonl": "jsonl", "ndjson": "jsonl", "mdx": "mdx", "rst": "rst",
     "tex": "latex", "typ": "typst", "ipynb": "notebook", "po": "gettext", "pptx": "powerpoint", "epub": "epub",
-    "pdf": "pdf",
+    "pdf": "pdf", "qmd": "pandoc", "rmd": "pandoc",
 }  # fmt: skip
 _DATA = {"json": "json", "jsonc": "json", "yaml": "yaml", "yml": "yaml"}
 _SOURCE_CODE = {
     "py": "python", "pyi": "python", "js": "javascript", "jsx": "javascript", "mjs": "javascript", "cjs": "javascript",
     "ts": "typescript", "mts": "typescript", "cts": "typescript", "tsx": "tsx", "go": "go", "java": "java", "c": "c",
     "h": "cpp", "cc": "cpp", "cpp": "cpp", "cxx": "cpp", "hh": "cpp", "hpp": "cpp", "hxx": "cpp", "rs": "rust",
-    "cmake": "script", "conf": "script",
+    "vue": "vue", "cmake": "script", "conf": "script",
 }  # fmt: skip
 
 FORMATS = _DOCUMENTS | _DATA | _SOURCE_CODE
@@ -69,14 +69,18 @@ def _format_of(source: Source, extension: str) -> str:
 def _reader(name: str) -> tuple[Reader, int]:
     """With the size of the largest file that it takes."""
     match name:
-        case "markdown" | "mdx":
+        case "markdown" | "mdx" | "pandoc":
             from jiaodui.documents.markdown import read_markdown
 
-            return partial(read_markdown, is_mdx=name == "mdx"), WHOLE_TEXT_BYTES
+            return partial(read_markdown, name), WHOLE_TEXT_BYTES
         case "html":
             from jiaodui.documents.html import read_html
 
             return read_html, WHOLE_TEXT_BYTES
+        case "vue":
+            from jiaodui.documents.vue import read_vue
+
+            return read_vue, WHOLE_TEXT_BYTES
         case "subtitles":
             from jiaodui.documents.subtitles import read_subtitles
 

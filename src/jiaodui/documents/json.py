@@ -20,6 +20,7 @@ _COMMENT = re.compile(rf'{_STRING}|"(?s:.*)|(?P<extra>//[^\r\n]*|/\*(?s:.*?)(?:\
 _TRAILING_COMMA = re.compile(rf'{_STRING}|"(?s:.*)|(?P<extra>,(?=\s*[\]}}]))')
 # `json` validates but keeps no positions; on valid JSON these tokens are enough to find them.
 _TOKEN = re.compile(rf"({_STRING})(\s*:)?|[{{}}\[\],]")
+_BEFORE_A_PLACE = re.compile("(?: starting)? at$")
 _PIECE = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 
 Keys = tuple[str | int, ...]
@@ -31,7 +32,7 @@ def parsed(source: str, line: int | None = None) -> Any:
         return json.loads(source, parse_int=float)
     except json.JSONDecodeError as error:
         message = tr("line {line} is not JSON at column {column}", line=line or error.lineno, column=error.colno)
-        raise JiaoduiError(with_detail(message, error.msg.removesuffix(" at").removesuffix(" starting"))) from None
+        raise JiaoduiError(with_detail(message, _BEFORE_A_PLACE.sub("", error.msg))) from None
     except RecursionError:
         raise limits.too_deep() from None
 

@@ -159,7 +159,7 @@ class Nested:
 
     def read(self, add_prose: Callable[[Stretch], None], outer: Stretch) -> None:
         """Reads the text as a file of its own, and adds what is found to the file that holds it."""
-        inner = Stretch(self.text(), _Outward(outer.prose, self), skeleton=outer.skeleton)
+        inner = Stretch(self.text(), _Outward(outer.prose, self), skeleton=outer.skeleton, linked=outer.linked)
         add_prose(inner)
         outer.prose.end_paragraph()
         # A blank line is not blank where it is stored, and must not count as the line after the comment.

@@ -13,7 +13,7 @@ from jiaodui.messages import tr
 
 
 def read_notebook(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
-    stretch = Stretch(source := "".join(lines))
+    stretch = Stretch(source := "".join(lines), has_anchors=True)
     match parsed(source):
         case {"cells": [*cells]} if all(isinstance(cell, dict) for cell in cells):
             wanted = {index for index, cell in enumerate(cells) if cell.get("cell_type") == "markdown"}

@@ -46,6 +46,12 @@ class Outline:
         index = bisect_right(self.pages, offset, key=lambda page: page[0])
         return self.pages[index - 1][1] if index else None
 
+    def heading_around(self, text: str, offset: int) -> int | None:
+        """Where the heading starts that holds this place, if one does."""
+        index = bisect_right(self.headings, offset, key=lambda heading: heading[0])
+        start, is_heading = self.headings[index - 1] if index else (0, False)
+        return start if is_heading and text.find("\n", start, offset) < 0 else None
+
     def heading_at(self, text: str, offset: int) -> str:
         index = bisect_right(self.headings, offset, key=lambda heading: heading[0])
         if not index:

@@ -47,6 +47,11 @@ def _escape(new: str) -> str | None:
     return None if re.search(_SIGNS, new) else new
 
 
+def escape_in_setting(new: str) -> str | None:
+    """For a value on a line of YAML, TOML or R, quoted or not."""
+    return None if re.search(r"""[:#"'\\]""", new) else new
+
+
 def markup_in(source: str, start: int, end: int) -> Iterator[Region]:
     for found in _MARKUP.finditer(source, start, end):
         yield Region(*found.span(), Role.DOUBTFUL if found["NAME"] else Role[found.lastgroup or ""])

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import BinaryIO
 
 from jiaodui.documents import limits
+from jiaodui.documents.anchors import anchor_of
 from jiaodui.documents.document import Finding, Part, Place, ReadOptions, Source, excerpt, open_source, size_of
 from jiaodui.documents.prose import Prose, StoredChange
 from jiaodui.documents.readback import harmless, is_inert
@@ -21,6 +22,8 @@ from jiaodui.text.files import BYTE_ORDER_MARK, codec_for, undecodable
 
 STRETCH_CHARACTERS = 200_000
 """About how much of a line-based file is held at once."""
+_LONGEST_TITLE = 600
+_OWN_ANCHOR = re.compile(rf"[^\r\n]{{0,{_LONGEST_TITLE}}}?\{{:? ?#[^\s{{}}]")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -43,6 +46,10 @@ class Stretch:
     """Whether the format lets this span of the source become this escaped text."""
     skeleton: list[object] = field(default_factory=list)
     """What an edit must leave as it is, of the structure that the prose does not show."""
+    linked: set[str] = field(default_factory=set)
+    """The anchors that its own links lead to."""
+    has_anchors: bool = False
+    """Whether a heading's words make its anchor."""
     reader: "Reader | None" = None
     """Reads this stretch alone, where the format's own reader needs the top of the file."""
 
@@ -97,7 +104,8 @@ class _TextPart(Part):
         if found is None or self._off.silences(edit, found.place.start - self._offset, found.place.end - self._offset):
             return None
         risky = rewords(edit) and self._stretch.has_markup
-        safe = not risky or all(_leaves_markup_alone(self._stretch.source, c) for c in found.changes)
+        obstacle = self._link_broken_by(found) if self._stretch.has_anchors and found.writable else ""
+        safe = not obstacle and (not risky or all(_leaves_markup_alone(self._stretch.source, c) for c in found.changes))
         safe = safe and all(
             new is None or self._stretch.permits(start, end, new) for _, start, end, new in found.changes
         )
@@ -107,7 +115,16 @@ class _TextPart(Part):
             )
             for owner, start, end, new in found.changes
         ]
-        return found._replace(changes=changes)
+        return found._replace(changes=changes, obstacle=obstacle)
+
+    def _link_broken_by(self, found: Finding) -> str:
+        start = self._stretch.prose.outline.heading_around(self.text, found.edit.start)
+        if start is None or _OWN_ANCHOR.match(self._stretch.source, found.changes[-1].end):
+            return ""
+        if not (anchor := anchor_of(self.text[start : start + _LONGEST_TITLE].partition("\n")[0])):
+            return ""
+        is_linked = anchor in self._stretch.linked
+        return tr("a link in this file leads to this heading") if is_linked else self._file.options.backlink(anchor)
 
     def _can_encode(self, text: str | None) -> bool:
         return text is not None and text.encode(self._file.codec, "replace").decode(self._file.codec) == text
@@ -150,7 +167,7 @@ class TextFile:
     tracks_changes = False
 
     def __init__(self, reader: Reader, limit: int, source: Source, options: ReadOptions) -> None:
-        self._reader, self._source, self._options, self.size = reader, source, options, size_of(source)
+        self._reader, self._source, self.options, self.size = reader, source, options, size_of(source)
         limits.require_size(self.size, limit, tr("the file"))
         with open_source(source) as file:
             self.codec = codec_for(file, options.encoding)
@@ -180,8 +197,8 @@ class TextFile:
         return [BYTE_ORDER_MARK + lines[0], *lines[1:]] if self._mark and lines else lines
 
     def parts(self) -> Iterator[Part]:
-        offset, line, heading, switches = 0, 1, "", Switches(self._options.warn)
-        for stretch in self._reader(self._read_lines(), self._options):
+        offset, line, heading, switches = 0, 1, "", Switches(self.options.warn)
+        for stretch in self._reader(self._read_lines(), self.options):
             off = switches.read(stretch.source, stretch.comments, line)
             stretch.prose.outline.earlier_heading = heading
             yield (part := _TextPart(self, stretch, offset, line, off))
@@ -190,7 +207,7 @@ class TextFile:
             line += len(stretch.line_starts) - 1
 
     def reread(self, source: str, reader: Reader | None) -> list[Stretch]:
-        return list((reader or self._reader)(io.StringIO(source, newline=""), self._options))
+        return list((reader or self._reader)(io.StringIO(source, newline=""), self.options))
 
     def write(self, output: BinaryIO, findings: Iterable[Finding], *, tracked: bool) -> None:
         # Copies bytes instead of encoding the text anew: Big5 has two codes for some characters.

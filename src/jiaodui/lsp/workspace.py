@@ -18,7 +18,8 @@ from jiaodui.text.files import BYTE_ORDER_MARK
 
 _EXTENSIONS = {
     "markdown": "md", "html": "html", "latex": "tex", "tex": "tex", "restructuredtext": "rst", "rst": "rst",
-    "typst": "typ", "mdx": "mdx", "python": "py", "yaml": "yaml", "json": "json",
+    "typst": "typ", "mdx": "mdx", "python": "py", "yaml": "yaml", "json": "json", "quarto": "qmd",
+    "rmd": "rmd", "vue": "vue",
 }  # fmt: skip
 """By the editor's name for a buffer's language."""
 
@@ -47,8 +48,8 @@ class Workspace:
         self._follow_files()
         path = Path(stored) if uri.startswith("file:") and (stored := to_fs_path(uri)) else None
         ending = PurePosixPath(uri).suffix.lower()[1:]
-        # Editors call MDX Markdown too.
-        named = ending if ending == "mdx" else _EXTENSIONS.get(language_id or "", ending)
+        # Editors may call these Markdown or HTML.
+        named = ending if ending in ("mdx", "qmd", "rmd", "vue") else _EXTENSIONS.get(language_id or "", ending)
         extension = (path and self._by_path.mapped_ending(path)) or named
         # A mark of our own, for the reader to skip, keeps offsets true if the buffer starts with one.
         content = (BYTE_ORDER_MARK + text).encode(errors="replace")

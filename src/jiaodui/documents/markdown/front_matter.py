@@ -6,7 +6,7 @@ import tomllib
 import yaml
 
 from jiaodui.documents.nested import Nested
-from jiaodui.documents.strings import add_message
+from jiaodui.documents.strings import add_message, escape_in_setting
 from jiaodui.documents.textfile import Stretch
 from jiaodui.documents.yaml import add_yaml
 
@@ -20,20 +20,16 @@ _FENCED = re.compile(
 _BARE = re.compile(rf"(?P<fence>)(?P<settings>(?:title|layout|date):(?:[^\r\n]++(?:\r\n?|\n))+?)---{_END}")
 _JSON = re.compile(rf'(?:;;;\s*|\{{\s*)?"[\w-]+"[ \t]*:.*?[\r\n](?:\}}|;;;){_END}', re.DOTALL)
 # Other values (tags, slugs, layouts) are names that something else depends on.
-_KEYS = "title|subtitle|description|summary|excerpt|linkTitle|sidebar_label"
+_KEYS = "title|subtitle|description|summary|abstract|excerpt|linkTitle|sidebar_label"
 _PROSE_PATH = re.compile(rf"{_KEYS}|hero\.(?:text|tagline)|features\.(?:title|details)")
 _LINE = re.compile(rf"(?<![^\r\n])({_KEYS})[ \t]*[:=][ \t]*(\"\"\".*?\"\"\"|'''.*?'''|[^\r\n]+)", re.DOTALL)
 _QUOTED = re.compile(r"""(\"\"\"|'''|["']?)(.*)\1(?:[ \t]+#[^\r\n]*)?[ \t]*""", re.DOTALL)
 
 
-def _escape(new: str) -> str | None:
-    return None if re.search(r"""[:#"'\\]""", new) else new
-
-
 def _add_lines(stretch: Stretch, start: int, end: int) -> None:
     for line in _LINE.finditer(stretch.source, start, end):
         if value := _QUOTED.fullmatch(stretch.source, *line.span(2)):
-            string = Nested(_escape)
+            string = Nested(escape_in_setting)
             string.add(value[2], value.start(2))
             string.read(add_message, stretch)
 

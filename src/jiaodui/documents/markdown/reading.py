@@ -5,15 +5,18 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from markdown_it.token import Token
 
 from jiaodui.documents import limits
+from jiaodui.documents.anchors import links_in
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.embedded import MATHS
 from jiaodui.documents.html import HtmlProse
 from jiaodui.documents.markdown.front_matter import add_front_matter
+from jiaodui.documents.markdown.pandoc import add_captions, headings_named_in, names_in
 from jiaodui.documents.markdown.syntax import parser
 from jiaodui.documents.markdown.templates import Templates
 from jiaodui.documents.nested import Screened, doubting
@@ -48,8 +51,8 @@ def _is_own_label(children: Sequence[Token], index: int, content: str) -> bool:
 
 
 class _Reading:
-    def __init__(self, stretch: Stretch) -> None:
-        self._stretch, self._prose = stretch, stretch.prose
+    def __init__(self, stretch: Stretch, add_chunk: Callable[[int, int], None] | None) -> None:
+        self._stretch, self._prose, self._add_chunk = stretch, stretch.prose, add_chunk
         self._html = HtmlProse(stretch)
         self._cursor = 0
         self._items: dict[int, int] = {}
@@ -65,8 +68,13 @@ class _Reading:
             self._mark(token)
             if token.type == "heading_open":
                 self._prose.begin_heading()
+            elif token.map and token.type == "marker":
+                start = source.find(token.info, starts[token.map[0]], starts[token.map[1]])
+                self._cursor = start + len(token.info) if start >= 0 else self._cursor
             elif token.map and token.type == "html_block":
                 self._read_html(starts[token.map[0]], starts[token.map[1]])
+            elif token.map and token.type == "fence" and self._add_chunk and token.info.lstrip().startswith("{"):
+                self._add_chunk(starts[token.map[0]], starts[token.map[1]])
             elif token.map and token.type == "inline":
                 self._read_inline(token, starts[token.map[0]], starts[token.map[1]])
             self._prose.end_paragraph()
@@ -169,15 +177,22 @@ class _Reading:
                 self._prose.add_fixed(piece[0])
 
 
-def add_markdown(stretch: Stretch, body: int = 0, *, is_mdx: bool = False) -> None:
-    templates = Templates(stretch.source, body, is_mdx=is_mdx)
+def add_markdown(stretch: Stretch, body: int = 0, dialect: str = "markdown") -> None:
+    """`dialect` may also be `mdx` or `pandoc`."""
+    source, is_mdx, add_chunk = stretch.source, dialect == "mdx", None
+    templates = Templates(source, body, is_mdx=is_mdx)
+    stretch.linked |= {link.anchor for link in links_in(source)}
+    if dialect == "pandoc":
+        stretch.linked |= headings_named_in(source)
+        templates.doubtful += names_in(source)
+        add_chunk = partial(add_captions, stretch)
     stretch.skeleton += [stretch.source[start:end] for start, end, _ in templates.regions]
     prose = Screened(doubting(stretch.prose, templates.doubtful), templates.regions)
-    _Reading(replace(stretch, prose=prose)).read(body, is_mdx=is_mdx)
+    _Reading(replace(stretch, prose=prose), add_chunk).read(body, is_mdx=is_mdx)
     stretch.comments[:] = sorted({*stretch.comments, *templates.comments})
 
 
-def read_markdown(lines: Iterator[str], options: ReadOptions, *, is_mdx: bool = False) -> list[Stretch]:
-    stretch = Stretch("".join(lines))
-    add_markdown(stretch, add_front_matter(stretch), is_mdx=is_mdx)
+def read_markdown(dialect: str, lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
+    stretch = Stretch("".join(lines), has_anchors=True)
+    add_markdown(stretch, add_front_matter(stretch), dialect)
     return [stretch]

@@ -20,7 +20,7 @@ _EXTENSIONS = re.compile(r"!?\[\[[^\[\]\n]+\]\]|\[\^[^\[\]\s]+\]")
 _INDENTING = re.compile(r'(?:(?:!!!|\?\?\?\+?) ?[A-Za-z][^"]*|===[+!]{0,2} +(?="))(?:"(?P<title>.*)")?\s*')
 _CONTAINER = re.compile(
     r"(?P<marker>:{3,}+|/{3,}+) *+(?:\{?(?P<name>[A-Za-z][A-Za-z0-9_.:-]*+)\}?|(?=$|\{))"
-    r"(?:\[(?P<label>.*)\]|[ |]*(?P<title>[^{]*))?(?:\{.*)?\s*"
+    r"""(?:\[(?P<label>.*)\]|[ |]*(?P<title>[^{]*))?(?:\{(?:.*?\stitle="(?P<attribute>[^"]*)")?.*)?\s*"""
 )
 _DEFINITION = re.compile(r":[ \t]+(?=\S)")
 _CODE_CONTAINER = re.compile(r"code(?!-?(?:group|tab))|math|mermaid|.*uml|.*chart|literalinclude|toctree|eval-rst")
@@ -35,8 +35,11 @@ def _line(state: StateBlock, number: int) -> str:
     return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
 
 
-def _push_marker(state: StateBlock, line: int, title: str) -> None:
-    state.push("marker", "", 0).info = _line(state, line).partition(title or "\n")[0]
+def _push_marker(state: StateBlock, line: int, found: re.Match[str], *groups: str) -> None:
+    """The first of these groups that has text is the block's title."""
+    title, start = next(((found[name], found.start(name)) for name in groups if found[name]), ("", None))
+    marker = state.push("marker", "", 0)
+    marker.info, marker.map = found[0][:start], [line, line + 1]
     token = state.push("inline", "", 0)
     token.content, token.map, token.children = title, [line, line + 1], []
     state.line = line + 1
@@ -46,7 +49,7 @@ def _indenting_block(state: StateBlock, start: int, end: int, silent: bool) -> b
     """An admonition or a tab, whose content is indented as code would be."""
     found = None if state.is_code_block(start) else _INDENTING.fullmatch(_line(state, start))
     if found and not silent:
-        _push_marker(state, start, found["title"] or "")
+        _push_marker(state, start, found, "title")
         outer, state.blkIndent = state.blkIndent, state.sCount[start] + 4
         state.push("indented_open", "div", 1)
         state.md.block.tokenize(state, start + 1, end)
@@ -74,7 +77,7 @@ def _container(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     found = None if state.is_code_block(start) else _CONTAINER.fullmatch(_line(state, start))
     if found and not silent:
         is_code = _CODE_CONTAINER.match(found["name"] or "")
-        _push_marker(state, start, "" if is_code else found["label"] or found["title"] or "")
+        _push_marker(state, start, found, *(() if is_code else ("label", "title", "attribute")))
         while is_code and state.line < end and _line(state, state.line).rstrip() != found["marker"]:
             state.line += 1
     return bool(found)

@@ -29,7 +29,7 @@ _OPENING = re.compile(
     rf"|\{{%-?\s*(?P<liquid>/?{_TAG_NAME})(?>(?:{_NO_PARAGRAPH_END}[^{{%]|\{{(?!%)|%(?!\}}))*)%\}})"
     rf"|(?P<value>{TEMPLATE_VALUE}"
     r"|\{%[^{}，。]*%\}|\{[!*#][^{}\r\n]*\}|\[![A-Za-z]+\][+-]?"
-    r"|\{:?[ \t]*(?:\.[A-Za-z]|[A-Za-z][\w-]*=)[^{}\r\n]*\})"
+    r"|\{:?[ \t]*(?:[.#]\w|-[ \t]+[.#]|[A-Za-z][\w-]*=)[^{}\r\n]*\})"
     rf"|<(?P<element>/?{_ELEMENT_NAME}(?=[\s/>])(?<!:)|/?(?=>))|(?P<expression>\{{)"
 )
 _COMMENT_ENDS = {"<!--": re.compile("-->"), "{/*": re.compile(r"\*/\s*\}")}
@@ -118,6 +118,8 @@ class Templates:
                 return self._hide(start, end, Role.OBJECT)
             case "shortcode":
                 return self._shortcode(found)
+            case "value" if self._source[max(0, start - 4) : start].rstrip().endswith(":::"):
+                return self._hide_tag(start, end, Role.BREAK)
             case "value":
                 return self._hide(start, end, Role.OBJECT)
             case "element":

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from jiaodui.documents import limits
+from jiaodui.documents.anchors import anchor_of, links_in
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.prose import Escape, never
-from jiaodui.documents.rst.inline import add_inline, escape, name_of, referenced_names
+from jiaodui.documents.rst.inline import add_inline, escape, referenced_names
 from jiaodui.documents.textfile import Stretch
 
 _LINE = re.compile(r"(?!\Z)([ \t]*)([^\r\n]*)(?:\r\n?|\n|\Z)")
@@ -70,6 +71,7 @@ class _Reading:
             _Line(len(line[1].expandtabs()), line.start(2), line[2].rstrip()) for line in _LINE.finditer(stretch.source)
         ]
         self._next = self._doubtful_until = 0
+        stretch.linked |= {*map(anchor_of, self._names), *(link.anchor for link in links_in(stretch.source))}
 
     def _peek(self) -> _Line:
         return self._lines[self._next] if self._next < len(self._lines) else _BLANK
@@ -134,7 +136,7 @@ class _Reading:
             (rule.text, fits, bool(_ADORNMENT.fullmatch(line.text) or _EXPLICIT.match(line.text)))
         )
         self._stretch.prose.begin_heading()
-        self._add(line.start, line.end, is_doubtful=name_of(line.text) in self._names)
+        self._add(line.start, line.end)
 
     def _paragraph(self, first: _Line) -> None:
         last = first
@@ -225,7 +227,7 @@ class _Reading:
 
 
 def read_rst(lines: Iterator[str], options: ReadOptions) -> list[Stretch]:
-    stretch = Stretch("".join(lines))
+    stretch = Stretch("".join(lines), has_anchors=True)
     try:
         _Reading(stretch).read()
     except RecursionError:
