@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jiaodui.checks.registry import FAMILIES, all_rules
 from jiaodui.checks.rule import Rule
+from jiaodui.checks.safety.judge import may_be_safe
 
 PAGE = Path(__file__).parent.parent / "docs" / "rules.md"
 MARK = "<!-- scripts/build_rules_page.py writes all that follows. -->\n"
@@ -19,7 +20,7 @@ def entry(rule: Rule) -> list[str]:
     traits = [
         f"from `{rule.profile}`" if rule.profile else "only when selected",
         *["in `general` too at high sensitivity"] * rule.general_at_high,
-        *["safe"] * rule.safe,
+        *["safe"] * may_be_safe(rule),
         *["simplified script only"] * rule.simplified_only,
         *["needs the model"] * rule.needs_encoder,
     ]

@@ -10,7 +10,8 @@ from jiaodui.checks.checker import Checker, FirstReading, Passage, SecondReader,
 from jiaodui.checks.preferences import Preferences
 from jiaodui.checks.registry import is_under
 from jiaodui.checks.rule import Encoder, Rule, Tally
-from jiaodui.checks.safety import Safety
+from jiaodui.checks.safety.judge import Safety
+from jiaodui.checks.vetting import vetted
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.edit import Report, Verdict, is_note, settle, settle_notes
 from jiaodui.text.layout import Layout
@@ -99,7 +100,7 @@ class Pipeline:
     def _chosen(self, text: str, verdicts: Sequence[Verdict]) -> list[Verdict]:
         preferences = self.preferences
         safety = Safety(text, self.lexicon, self.encoder, preferences.trusted)
-        verdicts = safety.judged([verdict.keeping(preferences.wants) for verdict in verdicts])
+        verdicts = safety.judged([vetted(text, verdict.keeping(preferences.wants)) for verdict in verdicts])
         if preferences.unseen or preferences.sensitivity == "low":
             return [verdict.keeping(lambda edit: edit.safe or is_note(edit)) for verdict in verdicts]
         return verdicts

@@ -70,6 +70,8 @@ class Hit(NamedTuple):
     alternatives: tuple[str, ...] = ()
     partner: int = 0
     """As in an `Edit`."""
+    claims: Sequence[tuple[int, int]] = ()
+    """The parts of a fault that could be cured at any one of them."""
 
 
 def paired(opening: Hit, closing: Hit) -> tuple[Hit, Hit]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from rich.cells import cell_len, set_cell_size
 
 from jiaodui.checks.rule import Rule
+from jiaodui.checks.safety.judge import may_be_safe
 from jiaodui.messages import spoken, tr
 
 
@@ -36,7 +37,7 @@ def explanation(rule: Rule) -> str:
         *[tr("Text in traditional script is exempt.")] * rule.simplified_only,
         *[tr("It needs the model, so it does not run with --checks rules alone.")] * rule.needs_encoder,
         tr("fix may apply its corrections unseen.")
-        if rule.safe
+        if may_be_safe(rule)
         else tr("fix changes nothing for it unless you review."),
     ]
     for wrong, right in rule.wrong.items():

@@ -13,6 +13,7 @@ from jiaodui.checks.own.file import parse_rules
 from jiaodui.checks.preferences import SENSITIVITIES
 from jiaodui.checks.registry import FAMILIES, all_rules
 from jiaodui.checks.rule import Profile
+from jiaodui.checks.safety.judge import may_be_safe
 from jiaodui.checks.terms import term_around
 from jiaodui.hanzi.glyphs import pinyin_of
 from jiaodui.lexicon.words import Lexicon
@@ -169,7 +170,7 @@ def api_routes(service: Service) -> APIRouter:
                     title=rule.title.said_in(preferences.language),
                     source=rule.source.said_in(preferences.language),
                     profiles=list(rule.profiles),
-                    safe=rule.safe,
+                    safe=may_be_safe(rule),
                     enabled=rule.name in preferences.rules,
                 )
                 for rule in service.rules

@@ -1,7 +1,7 @@
 """A proposed change, and a text's list of them."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, starmap
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Edit:
     rule: str = ""
     """A stable dotted name, such as `spelling.particle`."""
     safe: bool = False
-    """Whether it may be written unseen. A checker sets it where it is sure, and `checks.safety` has the last word."""
+    """Whether it may be written unseen. Only `checks.safety` decides that."""
     partner: int = 0
     """For one mark of a pair, how far the other's start is from this one's. The two are one finding."""
 
@@ -102,6 +102,8 @@ class Verdict(NamedTuple):
     """Notes among them. They may overlap."""
     protected: list[tuple[int, int]]
     """Spans that the checkers after it may not change."""
+    claimed: Sequence[tuple[int, int]] = ()
+    """The other ends of faults that its edits cure, where a later checker's edit would be a second cure."""
 
     def keeping(self, wanted: Callable[[Edit], bool]) -> "Verdict":
         return self._replace(edits=list(filter(wanted, self.edits)))
@@ -135,7 +137,7 @@ def settle(*verdicts: Verdict) -> list[Edit]:
     """Merges the edits of several checkers. Of two that clash, the earlier checker's stands, or else the surer."""
     settled: list[Edit] = []
     taken: list[tuple[int, int]] = []
-    for edits, protected in verdicts:
+    for edits, protected, claimed in verdicts:
         spans = Spans(taken if edits else ())
         for edit in sorted((edit for edit in edits if not is_note(edit)), key=_surer_then_longer):
             place = bisect_left(settled, _span(edit), key=_span)
@@ -144,7 +146,7 @@ def settle(*verdicts: Verdict) -> list[Edit]:
             free = not spans.touch(edit.start - margin, edit.end + margin)
             if free and not any(starmap(clash, pairwise(neighbours))):
                 settled.insert(place, edit)
-        taken += protected
+        taken += [*protected, *claimed]
     return in_whole_pairs(settled)
 
 
@@ -158,7 +160,7 @@ def settle_notes(*verdicts: Verdict) -> list[Edit]:
     """A note changes nothing, so it gives way only inside a span that an earlier checker protects."""
     notes: list[Edit] = []
     taken: list[tuple[int, int]] = []
-    for edits, protected in verdicts:
+    for edits, protected, _ in verdicts:
         spans = Spans(taken if edits else ())
         notes += [edit for edit in edits if is_note(edit) and not spans.cover(edit.start, edit.end)]
         taken += protected

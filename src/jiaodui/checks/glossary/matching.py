@@ -78,7 +78,7 @@ class Glossary:
                 and not cuts_a_word(text, start, end, self._forms[form], lexicon)
             ):
                 right, message = self._forms[form], _MESSAGES[language][0]
-                matches.edits.append(Edit(start, end, form, right, "glossary", 1.0, (), message, FORM.name, safe=True))
+                matches.edits.append(Edit(start, end, form, right, "glossary", 1.0, (), message, FORM.name))
                 done = end
         taken = Spans(matches.protected + [(edit.start, edit.end) for edit in matches.edits])
         done = 0

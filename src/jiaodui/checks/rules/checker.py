@@ -56,14 +56,15 @@ class RuleChecker:
                 lexicon=self._lexicon,
                 encoder=self._encoder,
             )
-            edits = [
-                _edit(rule, hit, text, preferences.language)
+            hits = [
+                (rule, hit)
                 for rule in (rules if script["chinese"] else ())
                 if rule.find and not (rule.simplified_only and context.traditional)
                 for hit in rule.find(context)
                 if hit.replacement != text[hit.start : hit.end]
             ]
-            yield Verdict(edits, [])
+            claimed = [span for _, hit in hits if hit.replacement is not None for span in hit.claims]
+            yield Verdict([_edit(rule, hit, text, preferences.language) for rule, hit in hits], [], claimed)
 
 
 def _edit(rule: Rule, hit: Hit, text: str, language: Language) -> Edit:
@@ -74,5 +75,5 @@ def _edit(rule: Rule, hit: Hit, text: str, language: Language) -> Edit:
     kind = rule.kind or ("word_choice" if new == old else kind_of_change(old, new))
     confidence = _SAFE_CONFIDENCE if rule.safe else _CONFIDENCE
     return Edit(
-        hit.start, hit.end, old, new, kind, confidence, hit.alternatives, message, rule.name, rule.safe, hit.partner
+        hit.start, hit.end, old, new, kind, confidence, hit.alternatives, message, rule.name, partner=hit.partner
     )

@@ -11,6 +11,7 @@ from jiaodui.checks.rules.exemptions import follows_surname, keeps_its_spelling
 from jiaodui.checks.rules.surroundings import sentence_after, sentence_before
 from jiaodui.hanzi.glyphs import all_glyphs
 from jiaodui.hanzi.similarity import shape_likeness, slur
+from jiaodui.lexicon.lists import rows_of
 from jiaodui.lexicon.segmentation import is_listed, words_over
 
 _IDIOM = 4
@@ -38,6 +39,17 @@ def respelling(start: int, typed: str, meant: str) -> Hit:
     tail = Postfix.similarity(typed[head:], meant[head:])
     details = {"typed": typed, "meant": meant}
     return Hit(start + head, start + len(typed) - tail, meant[head : len(meant) - tail], details)
+
+
+@cache
+def _two_readings() -> frozenset[str]:
+    return frozenset(form for row in rows_of("two_readings") for form in row)
+
+
+def has_two_readings(text: str, start: int, end: int) -> bool:
+    """Whether the span is in a miswritten word whose characters may also be words of their own: 座位按排编号."""
+    spans = ((at, at + size) for size in (2, 3) for at in range(max(0, end - size), start + 1))
+    return any(text[a:b] in _two_readings() for a, b in spans)
 
 
 def is_used_as_word(text: str, start: int, typed: str, meant: str) -> bool:

@@ -1,8 +1,25 @@
-"""Words and idioms that are often miswritten, in forms that are never right."""
+"""Words and idioms that are often miswritten."""
 
-from jiaodui.checks.rule import Rule, Wording, cite
-from jiaodui.checks.rules.forms import listed_in
+from collections.abc import Iterator
+
+from jiaodui.checks.rule import Context, Hit, Rule, Wording, cite
+from jiaodui.checks.rules.confirming import odds_in
+from jiaodui.checks.rules.forms import has_two_readings, listed_in
 from jiaodui.lexicon.lists import right_forms
+
+_LEAST_LOG_ODDS = 2.5
+_listed = listed_in(lambda: right_forms("miswritten"))
+
+
+def _miswritten(context: Context) -> Iterator[Hit]:
+    """Where the characters may be two words, as in 我们招开挖掘机的司机, the encoder says which reading fits."""
+    for hit in _listed(context):
+        if context.encoder and hit.replacement and has_two_readings(context.text, hit.start, hit.end):
+            typed, meant = odds_in(context.encoder, context.text, hit.start, hit.end, [hit.replacement])
+            if meant - typed < _LEAST_LOG_ODDS:
+                continue
+        yield hit
+
 
 RULES = [
     Rule(
@@ -19,6 +36,6 @@ RULES = [
             "这里盛产黄莲和党参。": "这里盛产黄连和党参。",
         },
         right=["电费按装机容量计算。", "不要把“再接再厉”写成“再接再励”。", "李浩翰是我的同学。"],
-        find=listed_in(lambda: right_forms("miswritten")),
+        find=_miswritten,
     ),
 ]

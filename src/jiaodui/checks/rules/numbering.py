@@ -9,15 +9,15 @@ from jiaodui.checks.rules.numerals import in_hanzi, value_of
 from jiaodui.checks.rules.patterns import compiled
 from jiaodui.checks.rules.surroundings import after
 
-_NUMERAL = "[一二三四五六七八九十百零]{1,6}"
+_NUMERAL = "[一二三四五六七八九十百千零〇]{1,7}"
 _SPACE = "[ \t\u3000\xa0]"
 _STYLES = (
-    rf"(第)({_NUMERAL}|\d{{1,3}})([章节節条條编編篇]|部分)(?={_SPACE}|[：:]|$)",
+    rf"(第)({_NUMERAL}|\d{{1,4}})([章节節条條编編篇]|部分)(?={_SPACE}|[：:]|$)",
     rf"()({_NUMERAL})(、)(?!{_NUMERAL}(?:、|年级|季度|月))",
-    rf"([（(])({_NUMERAL}|\d{{1,2}})([）)])(?![、，和至][（(])",
+    rf"([（(])({_NUMERAL}|\d{{1,3}})([）)])(?![、，和至][（(])",
     rf"((?:[图圖表]|附件){_SPACE}?(?:\d{{1,2}}[.-])?)(\d{{1,3}})()(?={_SPACE}|[：:]|$)",
-    rf"((?:\d{{1,2}}\.){{1,4}})(\d{{1,2}})()(?=\.?{_SPACE}+[^\W\d])",
-    r"()(\d{1,2})([.．、）)])(?! ?\d|$)",
+    rf"((?:\d{{1,2}}\.){{1,4}})(\d{{1,3}})()(?=\.?{_SPACE}+[^\W\d])",
+    r"()(\d{1,4})([.．、）)])(?! ?\d|$)",
     r"()([①-⑳])()",
 )
 _RUN_IN_STYLES = (
@@ -29,6 +29,7 @@ _MARKER = rf"^{_SPACE}*+(?:{'|'.join(_STYLES)})|(?:^{_SPACE}*+|[。；：，]{_S
 _LEVELS = ("一、", "（一）", "1.", "（1）")
 _LOOK_BACK = 20_000
 _OPEN_LISTS = 4
+_LEAST_AMOUNT = 100
 
 
 class _Marker(NamedTuple):
@@ -102,8 +103,9 @@ def _go_on(lists: list[_List], marker: _Marker, following: _Marker | None, betwe
         return None
     expected = lists[-1].last.number + 1
     if number not in (expected - 1, expected + 1) and then != expected + 1:
-        # Too far off to be a slip: an excerpt, or no list at all.
-        lists.clear()
+        # Too far off to be a slip: an excerpt, or no list at all. A year or an amount leaves the list open.
+        if number < _LEAST_AMOUNT or marker.lead == "第":
+            lists.clear()
         return None
     lists[-1] = _List(marker, expected)
     right = marker.numeral_for(expected)

@@ -30,14 +30,19 @@ def _widths(text: str) -> dict[str, int]:
     return {"wide": len(compiled(_WIDE).findall(text)), "narrow": len(compiled("[0-9]+").findall(text))}
 
 
+def _is_wide_on_purpose(match: Match) -> bool:
+    """The text is about the wide forms, or has them in a string of code."""
+    return follows(match, r"[全半]角.*|[(=] ?['\"][^'\"]*", 30) or precedes(match, "[^。\n]{0,30}[全半]角")
+
+
 def _full_width(context: Context) -> Iterator[Hit]:
     counts = context.counts(_widths)
     if counts["wide"] and not is_habit(context, counts["wide"], counts["narrow"]):
         for match in compiled(_WIDE).finditer(context.text):
             if compiled(_CHESS_MOVE).search(context.text, max(0, match.start() - 3), match.end() + 2):
                 continue
-            # A lone letter is often wide on purpose, as in 阿Ｑ; and a text may be about the wide forms.
-            if (len(match[0]) > 1 or match[0].isdecimal()) and not follows(match, "全角.*", 30):
+            # A lone letter is often wide on purpose, as in 阿Ｑ.
+            if (len(match[0]) > 1 or match[0].isdecimal()) and not _is_wide_on_purpose(match):
                 yield Hit(*match.span(), unicodedata.normalize("NFKC", match[0]))
 
 

@@ -17,9 +17,10 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def hit_at(match: Match, replacement: str | None = None, **details: object) -> Hit:
-    """On the group named `at`, or else the whole match. Named groups are details too."""
+    """On the group named `at`, or else the whole match. Named groups are details, and `first` and `last` claims."""
     start, end = match.span("at" if "at" in match.re.groupindex else 0)
-    return Hit(start, end, replacement, match.groupdict("") | details)
+    ends = [match.span(name) for name in ("first", "last") if match.groupdict().get(name)]
+    return Hit(start, end, replacement, match.groupdict("") | details, claims=ends)
 
 
 def matching(

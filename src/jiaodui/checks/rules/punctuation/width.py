@@ -8,6 +8,7 @@ from jiaodui.checks.rules.exemptions import enclosure
 from jiaodui.checks.rules.habits import is_habit
 from jiaodui.checks.rules.patterns import Match, compiled
 from jiaodui.checks.rules.punctuation import standard
+from jiaodui.checks.rules.punctuation.mentions import is_spoken_of
 from jiaodui.checks.rules.punctuation.names import parts_a_name
 from jiaodui.checks.rules.surroundings import HAN, after, before, follows, in_prose, precedes
 
@@ -23,9 +24,15 @@ _HALF_WIDTH = (
 )
 _STRAIGHT = r'"(?<![A-Za-z0-9"]")(?P<inside>[^"“”\n]{1,200})"(?!")'
 _BRACKETED = rf"\((?<![A-Za-z_\]]\()(?=[^()（）\n]{{0,80}}[{HAN}])[^()（）\n]{{1,200}}\)"
-_REFERENCE = r"\[(?:[A-Z]|DB|CP|EB)(?:/[A-Z]{2})?\](?:\.|//)"
-"""The type of a source, by which GB/T 7714's references are known. They take half-width marks."""
+_REFERENCE = (
+    r"\[(?:[A-Z]|DB|CP|EB)(?:/[A-Z]{2})?\](?:\.|//)|^\s*[\[［]\d{1,3}[\]］][^。，]{1,40}?[^\d]\.[^。]*$"
+    r"|[^\d]\. ?[^，。]{1,40}, ?(?:1[89]|20)\d\d(?:[.(]|, ?\d|: ?\d|$)"
+)
+"""GB/T 7714's references take half-width marks. One is known by its type, its number, or its source and year."""
 _ABOUT_FIELDS = "输入|格式|表头|分隔|逗号"
+_TEMPLATE = r"[\w<>-]{1,8}(?:[:;!.][\w<>-]{1,8})+"
+_NAMES_A_FORM = "(?:格式|形式|形如|写成|写作|写法|语法)[是为如]?[：:]? ?"
+_FIELD = "(?:名|名称|[号符键值]|地址|路径|端口|主机|密码|标签|版本|单元格|字段)"
 
 
 def _widths(text: str) -> Counter[str]:
@@ -47,6 +54,18 @@ def _is_data(match: Match, context: Context) -> bool:
     )
 
 
+def _is_syntax(match: Match) -> bool:
+    """The mark is spoken of, or joins the parts of a form such as 主机:端口, or is in a command's usage."""
+    text, mark = match.string, match[0][0]
+    lead, rest = before(text, match.start()), after(text, match.end())
+    if is_spoken_of(lead, mark, rest) or follows(match, r"(?:^|\s)--?[a-z][a-z-]*[ =]\S*", 30):
+        return True
+    joins_fields = follows(match, _FIELD) and precedes(match, rf"\w{{0,4}}{_FIELD}|\w{{1,4}}[”」)）]")
+    is_form = follows(match, rf"{_NAMES_A_FORM}\w{{1,8}}", 20) or precedes(match, r"\w{1,8} ?的?(?:格式|形式)")
+    is_quoted = compiled(_TEMPLATE).fullmatch(enclosure(text, *match.span()))
+    return mark in ":;!." and match[0] == mark and bool(joins_fields or is_form or is_quoted)
+
+
 def _between_quoted_latin(match: Match) -> bool:
     return follows(match, "[A-Za-z] ?[”’]") and precedes(match, "[“‘][A-Za-z]")
 
@@ -65,7 +84,7 @@ def _half_width(context: Context) -> Iterator[Hit]:
         )
         is_path = mark != "," and match.string[match.end() : match.end() + 1].isascii() and follows(match, "[/:@#].*")
         is_list = follows(match, r"[A-Za-z0-9], ?[A-Za-z0-9]+") or follows(match, r"[(\[][^)\]]*")
-        is_list = is_list or _between_quoted_latin(match)
+        is_list = is_list or _between_quoted_latin(match) or _is_syntax(match)
         if not (is_ratio or is_path or is_list or (mark == "." and parts_a_name(match))) and in_prose(match, context):
             yield Hit(*match.span(), _FULL_WIDTH[mark])
 
@@ -134,6 +153,8 @@ RULES = [
             "请打开说明.txt，再调用 print(姓名,年龄)。",
             "这一课的生词有“river”, “bank”，都是名词，也都很常用。",
             "详见下文。\n[1] 王力.古代汉语[M].北京:中华书局,1999.",
+            "详见下文。\n[3] 甲某. 乡村研究. 北京: 某某书店, 1985.",
+            "语句以分号;结尾，地址写作“主机:端口”。",
             "The words 你好,再见 are the first that a learner meets。",
         ],
     ),
