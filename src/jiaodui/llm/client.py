@@ -2,9 +2,11 @@
 
 import asyncio
 import re
+import ssl
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -22,6 +24,12 @@ _CONNECT_SECONDS = 15
 _MOST_REPLY_BYTES = 2 << 20
 _SHORTEST_SECRET = 8
 _TOO_LONG = re.compile("context|too (long|large)|length|超过|过长", re.IGNORECASE)
+_CONTEXT_FULL = re.compile("context (size|length|window)", re.IGNORECASE)
+"""llama.cpp gives status 500 when the requests that it serves at once have filled its context."""
+# The last three come of a wrong proxy or file of certificates in the environment.
+_CANNOT_CONNECT = (
+    httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, httpx2.InvalidURL, ImportError, OSError, ValueError
+)  # fmt: skip
 _USUAL_WINDOWS = (1024, 2048, 4096)
 """Ollama cuts a prompt to its window, or to half of it, and says so only by the count of tokens."""
 
@@ -59,6 +67,11 @@ class _Choice(BaseModel):
 class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
     usage: Usage | None = None
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
 
 
 class Client:
@@ -104,7 +117,9 @@ class Client:
                 asyncio.timeout(endpoint.seconds),
                 # Text for this machine must not go by way of a proxy.
                 httpx2.AsyncClient(
-                    trust_env=not endpoint.is_local, timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS)
+                    verify=_certificates(),
+                    trust_env=not endpoint.is_local,
+                    timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
                 ) as http,
                 http.stream("POST", endpoint.url, json=request, headers=headers) as response,
             ):
@@ -114,7 +129,7 @@ class Client:
         except TimeoutError:
             late = tr("no reply within {seconds} seconds; JIAODUI_LLM_TIMEOUT allows more", seconds=endpoint.seconds)
             raise Failure(late, Remedy.RETRY, tries=2, pause=0) from None
-        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, httpx2.InvalidURL, ImportError) as error:
+        except _CANNOT_CONNECT as error:
             reason = tr("could not connect to {host} ({reason})", host=endpoint.host, reason=self._described(error))
             raise Failure(reason, Remedy.STOP, tries=2) from None
         except httpx2.HTTPError as error:
@@ -179,7 +194,7 @@ def _refusal(response: httpx2.Response, said: str, *, has_key: bool) -> Failure:
         return Failure(
             tr("check the URL, which mostly ends in /v1, and the model ({answer})", answer=answer), Remedy.STOP
         )
-    if status in (408, 409, 429) or status >= 500:
+    if status in (408, 409, 429) or (status >= 500 and not _CONTEXT_FULL.search(said)):
         asked = response.headers.get("retry-after", "")
         pause = float(asked) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", asked) else None
         busy = tr("the service is busy or failing ({answer})", answer=answer)

@@ -53,14 +53,14 @@ def _is_wording(text: str, change: Change) -> bool:
     if not _WORDING.fullmatch(old + new) or is_inside_latin or is_decimal_point:
         return False
     was, becomes = _numbers(before + old + after), _numbers(before + new + after)
-    # 饼千 for 饼干 and 以经 for 已经 are slips, though 三千 for 三十 is another number.
+    # 对万 for 对方 is a slip, though 三千 for 三十 is another number.
     is_slip = is_slip_for(old, new) and not (_NUMBER.search(old) and _NUMBER.search(new))
     return was == becomes or (is_slip and len(was) != len(becomes))
 
 
 def _numbers(text: str) -> list[str]:
-    """A lone 一 is mostly an article or part of a word."""
-    return [number for number in _NUMBER.findall(text.translate(_SAME_VALUE)) if number != "一"]
+    """一 alone is mostly an article or part of a word, as in 唯一一个."""
+    return [number for number in _NUMBER.findall(text.translate(_SAME_VALUE)) if number.strip("一")]
 
 
 def _size(text: str, change: Change) -> int:
