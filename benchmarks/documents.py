@@ -63,6 +63,8 @@ SINGLE_LINES = {
     "csv": lambda count: (f"{CLAUSES}," * count).encode(),
     "jsonl": lambda count: f'{{"text": "{CLAUSES * count}"}}'.encode(),
     "mdx": lambda count: (f"{CLAUSES}<A b={{1}}>重点</A>" * count).encode(),
+    "qmd": lambda count: (f"{CLAUSES}[@a] `r 1`" * count).encode(),
+    "vue": lambda count: ("<template>" + f"{CLAUSES}<b>{{{{ a }}}}</b>" * count + "</template>").encode(),
     "rst": lambda count: (f"{CLAUSES} **重点** ``a`` " * count).encode(),
     "tex": lambda count: (f"{CLAUSES}\\emph{{重点}}$a$" * count).encode(),
     "typ": lambda count: (f"{CLAUSES}#emph[重点]$a$" * count).encode(),

@@ -8,11 +8,11 @@ from typing import Any
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.fields import Fields
+from jiaodui.documents.mishaps import syntax_error
 from jiaodui.documents.nested import Nested
 from jiaodui.documents.prose import Escape
 from jiaodui.documents.strings import add_string
 from jiaodui.documents.textfile import Stretch
-from jiaodui.errors import JiaoduiError, with_detail
 from jiaodui.messages import tr
 
 _STRING = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"'
@@ -32,7 +32,7 @@ def parsed(source: str, line: int | None = None) -> Any:
         return json.loads(source, parse_int=float)
     except json.JSONDecodeError as error:
         message = tr("line {line} is not JSON at column {column}", line=line or error.lineno, column=error.colno)
-        raise JiaoduiError(with_detail(message, _BEFORE_A_PLACE.sub("", error.msg))) from None
+        raise syntax_error(message, _BEFORE_A_PLACE.sub("", error.msg), source, error.pos) from None
     except RecursionError:
         raise limits.too_deep() from None
 

@@ -8,6 +8,8 @@ from jiaodui.documents.fields import Fields
 from jiaodui.documents.json import escape_like, parsed, pieces, string_values
 from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch, in_stretches
+from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 
 def _add_record(line: str, strings: Sequence[tuple[str, int, int]], prose: Prose, offset: int) -> None:
@@ -21,6 +23,9 @@ def _add_record(line: str, strings: Sequence[tuple[str, int, int]], prose: Prose
 def _records(lines: Iterator[str], fields: Sequence[str]) -> Iterator[tuple[str, Callable[[Prose, int], None]]]:
     picked, any_record = Fields(fields), False
     for number, line in enumerate(lines, 1):
+        if not any_record and line.strip() in ("[", "{"):
+            problem = tr("it is one JSON value over several lines, not a record on each line; name it .json")
+            raise JiaoduiError(problem, hint=tr("or add --type json"))
         if line.strip():
             parsed(line, number)
             any_record = True

@@ -62,7 +62,7 @@ def _add_run(run: list[str], prose: Prose, offset: int) -> None:
         runs_on = wrapped and number < len(run) and width >= full
         if not runs_on and looks_like_heading(text):
             prose.begin_heading()
-        prose.add(text, offset)
+        prose.add(text.rstrip(" \t") if runs_on else text, offset)
         offset += len(line)
         if runs_on:
             prose.add_line_break()

@@ -9,11 +9,12 @@ import yaml
 from jiaodui.documents import limits
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.fields import Fields
+from jiaodui.documents.mishaps import syntax_error
 from jiaodui.documents.nested import Nested
 from jiaodui.documents.prose import Escape, verbatim
 from jiaodui.documents.strings import add_message
 from jiaodui.documents.textfile import Stretch
-from jiaodui.errors import JiaoduiError, with_detail
+from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 from jiaodui.text.script import has_han
 
@@ -124,11 +125,12 @@ def add_yaml(stretch: Stretch, start: int, end: int, wanted: Callable[[str, str]
     stretch.comments += [comment.span() for comment in _COMMENT.finditer(source, reached, end)]
 
 
-def _reason(error: yaml.YAMLError) -> str:
+def _error(error: yaml.YAMLError, source: str) -> JiaoduiError:
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         line, column = error.problem_mark.line + 1, error.problem_mark.column + 1
-        return with_detail(tr("line {line} is not YAML at column {column}", line=line, column=column), error.problem)
-    return tr("not YAML: it holds a control character")
+        message = tr("line {line} is not YAML at column {column}", line=line, column=column)
+        return syntax_error(message, error.problem, source, error.problem_mark.index)
+    return JiaoduiError(tr("not YAML: it holds a control character"))
 
 
 def read_yaml(lines: Iterator[str], options: ReadOptions) -> Sequence[Stretch]:
@@ -136,6 +138,6 @@ def read_yaml(lines: Iterator[str], options: ReadOptions) -> Sequence[Stretch]:
     try:
         add_yaml(stretch, 0, len(stretch.source), lambda path, value: fields.picks(path) and has_han(value))
     except yaml.YAMLError as error:
-        raise JiaoduiError(_reason(error)) from None
+        raise _error(error, stretch.source) from None
     fields.require_all()
     return [stretch]
