@@ -4,6 +4,7 @@ import io
 import shutil
 from contextlib import contextmanager
 
+import docx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -53,6 +54,17 @@ def another_tab(page):
     other = page.context.new_page()
     other.goto(page.url)
     return other
+
+
+def word_file(*paragraphs):
+    """A paragraph is a list of runs, every other one bold."""
+    document, file = docx.Document(), io.BytesIO()
+    for runs in paragraphs:
+        paragraph = document.add_paragraph()
+        for number, run in enumerate(runs):
+            paragraph.add_run(run).bold = number % 2 == 1
+    document.save(file)
+    return file.getvalue()
 
 
 def upload(page, files, field="#file"):

@@ -1,23 +1,16 @@
 """Files on the page."""
 
 import io
+import re
 
 import docx
 import openpyxl
-from browsing import click_underline, downloaded, press, says, upload
+import xlsxwriter
+from browsing import click_underline, downloaded, press, says, upload, word_file
 from PIL import Image
 from playwright.sync_api import expect
-
-
-def word_file(*paragraphs):
-    """A paragraph is a list of runs, every other one bold."""
-    document, file = docx.Document(), io.BytesIO()
-    for runs in paragraphs:
-        paragraph = document.add_paragraph()
-        for number, run in enumerate(runs):
-            paragraph.add_run(run).bold = number % 2 == 1
-    document.save(file)
-    return file.getvalue()
+from reportlab.pdfbase import cidfonts, pdfmetrics
+from reportlab.pdfgen.canvas import Canvas
 
 
 def word_picture():
@@ -80,6 +73,48 @@ def test_each_file_has_its_own_progress_and_result(page, scripted):
     expect(results).to_have_count(4)
     page.reload()
     expect(page.locator("#documents b")).to_have_text(["Your text", "slow.md", "picture.docx"])
+
+
+def test_the_download_button_says_what_is_written(page):
+    with xlsxwriter.Workbook(workbook := io.BytesIO(), {"in_memory": True}) as book:
+        book.add_worksheet("名单").write_column(0, 0, ["身体建康"] * 3)
+        hidden = book.add_worksheet("底稿")
+        hidden.write(1, 1, "身体建康")
+        hidden.hide()
+    upload(page, {"a.xlsx": workbook.getvalue()})
+    says(page, "1 suggestion")
+    press(page, "F8")
+    expect(page.locator(".place")).to_contain_text("名单!A1, 名单!A2, 名单!A3, 底稿!B2")
+    press(page, "Enter")
+    expect(page.locator("#download")).to_have_text("Download with 4 changes")
+    rows = [row for sheet in openpyxl.load_workbook(downloaded(page, "#errata")[1]) for row in sheet.values]
+    assert [row[1] for row in rows if "haracters" in str(row[0])][0] == 16
+
+    pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("STSong-Light"))
+    canvas = Canvas(None, initialFontName="STSong-Light")
+    canvas.drawString(72, 720, "身体建康，这是问提。")
+    upload(page, {"a.pdf": canvas.getpdfdata()})
+    says(page, "2 suggestions")
+    press(page, "F8")
+    expect(page.locator(".place")).to_have_text("Page 1")
+    page.click("#accept-all")
+    expect(page.locator("#download")).to_have_text("Download with 2 highlights")
+
+
+def test_places_and_comments_are_in_the_pages_present_language(ruled_page):
+    page, document, file = ruled_page, docx.Document(), io.BytesIO()
+    document.add_paragraph("请于6月31日前报名。")
+    document.sections[0].header.add_paragraph("身体建康")
+    document.save(file)
+    upload(page, {"a.docx": file.getvalue()})
+    says(page, "2 suggestions")
+    press(page, "F8", "Enter")
+    page.click("#language")
+    expect(page.locator(".place")).to_contain_text("页眉")
+    [comment] = docx.Document(downloaded(page, "#download")[1]).comments
+    assert not re.search("[a-z]{3} [a-z]", comment.text), comment.text
+    upload(page, {"空.docx": b""})
+    expect(page.locator("#notice")).to_have_text("空.docx：这是一个空文件。")
 
 
 def test_the_tab_of_the_shown_file_is_in_view(page):

@@ -18,6 +18,7 @@ from jiaodui.server.api import api_routes
 from jiaodui.server.gate import Gate, refusal
 from jiaodui.server.languagetool import languagetool_routes
 from jiaodui.server.page import BODY_LIMITS, page_routes
+from jiaodui.server.second_reading import second_reading_routes
 from jiaodui.server.service import Service
 
 _STATIC = Path(__file__).with_name("static")
@@ -49,6 +50,8 @@ def create_app(service: Service) -> FastAPI:
     app.include_router(api_routes(service))
     app.include_router(languagetool_routes(service))
     app.include_router(page_routes(service))
+    if service.llm:
+        app.include_router(second_reading_routes(service, service.llm))
     app.mount("/static", _FreshFiles(directory=_STATIC))
 
     @app.get("/", include_in_schema=False)

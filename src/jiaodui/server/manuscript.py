@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import merge
-from itertools import accumulate, chain, pairwise, repeat
+from itertools import accumulate, chain, groupby, pairwise, repeat
 from operator import attrgetter
 from pathlib import Path
-from typing import BinaryIO, Literal, NamedTuple
+from typing import Any, BinaryIO, Literal, NamedTuple
 
 from fastapi import HTTPException
 
@@ -24,11 +24,13 @@ from jiaodui.messages import spoken, tr
 from jiaodui.pipeline import Pipeline
 from jiaodui.reports.errata import errata_sheet
 from jiaodui.reports.totals import Coverage
+from jiaodui.server.api import Found
 from jiaodui.server.pieces import PIECE_SIZES, TOO_SHORT_FOR_PIECES, check_start
 from jiaodui.server.service import Advance
 from jiaodui.text.edit import Edit, Report, in_short, is_note, shifted
 
 _NEAR = 2_000
+_PLACES_NAMED = 20
 # Pieces cost little only while the model still remembers their sentences at the last pass.
 _EARLY_CHARACTERS = 300_000
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -43,6 +45,11 @@ class Batch(NamedTuple):
     is_final: bool
 
 
+def require_length(characters: int, most: int) -> None:
+    if characters > most:
+        raise HTTPException(413, tr("its text is over the limit of {limit:,} characters; split it", limit=most))
+
+
 class Manuscript:
     def __init__(self, name: str, content: bytes, most_characters: int) -> None:
         self.name, self._extension = name, extension_of(Path(name))
@@ -54,12 +61,14 @@ class Manuscript:
         for part in self.document.parts():
             self._parts.append(part)
             self.length += len(part.text)
-            if self.length > most_characters:
-                problem = tr("its text is over the limit of {limit:,} characters; split it", limit=most_characters)
-                raise HTTPException(413, problem)
+            require_length(self.length, most_characters)
         self._starts = [0, *accumulate(len(part.text) for part in self._parts)]
-        self.checked = 0
+        self._checked = 0
+
+    @property
+    def share(self) -> float:
         """How far the check has come."""
+        return self._checked / max(self.length, 1)
 
     @property
     def text(self) -> str:
@@ -70,8 +79,22 @@ class Manuscript:
         """How a download shows its corrections."""
         return "highlighted" if self._extension == "pdf" else "tracked" if self.document.tracks_changes else "written"
 
-    def gets_comment(self, finding: Finding) -> bool:
-        return self.marking == "tracked" and gets_comment(finding)
+    def shown(self, batch: Batch) -> Iterator[dict[str, Any]]:
+        """For the page. A string that a workbook stores once is one finding, however many cells show it."""
+        stuck = {finding.edit.start for finding in batch.findings if finding.edit.partner and not finding.writable}
+        for edit, group in groupby(sorted(batch.findings, key=_span), attrgetter("edit")):
+            finding, *_ = places = list(group)
+            has_stuck_partner = edit.partner and edit.start + edit.partner in stuck
+            yield Found.of(shifted(edit, batch.part_start), finding.term).model_dump() | {
+                "alternatives": [other.edit.replacement for other in finding.alternatives],
+                "writable": all(one.writable for one in places) and not has_stuck_partner,
+                "commented": self.marking == "tracked" and gets_comment(finding),
+                "count": len(places),
+                "where": ", ".join(one.place.section for one in places[:_PLACES_NAMED])
+                + f" (+{len(places) - _PLACES_NAMED})" * (len(places) > _PLACES_NAMED),
+                "page": finding.place.page,
+                "heading": finding.place.heading,
+            }
 
     def check(self, pipeline: Pipeline, advance: Advance, *, early: bool) -> Iterator[Batch]:
         """Each part's findings. If `early`, those of its growing pieces come first, to be overruled."""
@@ -96,7 +119,7 @@ class Manuscript:
         def follow(characters: float) -> None:
             nonlocal offset
             offset += int(characters)
-            self.checked = max(self.checked, offset)
+            self._checked = max(self._checked, offset)
             advance(0)
 
         return follow
@@ -140,6 +163,10 @@ class Manuscript:
         for warning in self.warnings:
             coverage.pass_over(self.name, warning)
         output.write(errata_sheet(((self.name, finding) for finding in findings), coverage, spoken()))
+
+
+def _span(finding: Finding) -> tuple[int, int, str]:
+    return finding.edit.start, finding.edit.end, finding.edit.rule
 
 
 def _fits(edit: Edit, text: str) -> bool:

@@ -1,43 +1,32 @@
 """The page's own routes, which are not part of the API: what it needs to start, pieces of a text, and files."""
 
 import io
-import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
-from operator import attrgetter
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, Field, ValidationError
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
 
 from jiaodui.checks.model.rules import RULES as MODEL_RULES
+from jiaodui.checks.outside.rules import LLM_RULES
 from jiaodui.checks.own.file import parse_rules
 from jiaodui.checks.preferences import SENSITIVITIES
 from jiaodui.checks.registry import FAMILIES
 from jiaodui.checks.rule import PROFILES, Rule
-from jiaodui.documents.document import Finding
 from jiaodui.documents.formats import FORMATS
-from jiaodui.documents.limits import MEGABYTE, require_size
-from jiaodui.errors import JiaoduiError, describe_invalid
+from jiaodui.errors import JiaoduiError
 from jiaodui.messages import speak, spoken, tr
-from jiaodui.server.api import RULES_CHARACTERS, Checked, Choices, Found, OneText, encodable
-from jiaodui.server.manuscript import Batch, Manuscript
+from jiaodui.server.api import RULES_CHARACTERS, Checked, Choices, OneText, encodable
+from jiaodui.server.exchange import BODY_BYTES, FILE_BYTES, Event, read_order, streamed
+from jiaodui.server.manuscript import Manuscript, require_length
 from jiaodui.server.pieces import PIECE_SIZES, TOO_SHORT_FOR_PIECES, check_start
 from jiaodui.server.service import Advance, Service
-from jiaodui.text.edit import Edit, shifted
+from jiaodui.text.edit import Edit
 from jiaodui.text.files import decoded
 from jiaodui.text.language import Language
 
-FILE_BYTES = 32 * MEGABYTE
-_ORDER_BYTES = 16 * MEGABYTE
-BODY_LIMITS = dict.fromkeys(
-    ("/page/review", "/page/download", "/page/rules", "/page/protected"), FILE_BYTES + _ORDER_BYTES
-)
-# A file is checked once and not at every pause, so it may be longer than a text.
-_TIMES_TEXT_LIMIT = 10
-_PLACES_NAMED = 20
+BODY_LIMITS = {f"/page/{route}": BODY_BYTES for route in ("review", "download", "rules", "protected", "llm")}
 
 
 class PieceOrder(OneText):
@@ -71,48 +60,6 @@ class DownloadOrder(FileOrder):
     edits: list[Decision]
 
 
-Order = TypeVar("Order", bound=ReviewOrder | FileOrder)
-
-
-async def _read(request: Request, form: type[Order]) -> tuple[Order, bytes]:
-    """The body is a line of JSON and then the file. A multipart form would be spooled to disk."""
-    line, _, content = (await request.body()).partition(b"\n")
-    try:
-        order = form.model_validate_json(line)
-    except ValidationError as error:
-        raise HTTPException(422, describe_invalid(error)) from None
-    if order.language:
-        speak(order.language)
-    require_size(len(content), FILE_BYTES, tr("the file"))
-    return order, content
-
-
-def _line(**event: object) -> bytes:
-    return json.dumps(event, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
-
-
-def _shown(batch: Batch, manuscript: Manuscript) -> Iterator[dict[str, Any]]:
-    """A string that a workbook stores once is one finding, however many cells show it."""
-    unwritable = {finding.edit.start for finding in batch.findings if finding.edit.partner and not finding.writable}
-    for edit, group in groupby(sorted(batch.findings, key=_span), attrgetter("edit")):
-        finding, *_ = places = list(group)
-        has_stuck_partner = edit.partner and edit.start + edit.partner in unwritable
-        yield Found.of(shifted(edit, batch.part_start), finding.term).model_dump() | {
-            "alternatives": [other.edit.replacement for other in finding.alternatives],
-            "writable": all(one.writable for one in places) and not has_stuck_partner,
-            "commented": manuscript.gets_comment(finding),
-            "count": len(places),
-            "where": ", ".join(one.place.section for one in places[:_PLACES_NAMED])
-            + f" (+{len(places) - _PLACES_NAMED})" * (len(places) > _PLACES_NAMED),
-            "page": finding.place.page,
-            "heading": finding.place.heading,
-        }
-
-
-def _span(finding: Finding) -> tuple[int, int, str]:
-    return finding.edit.start, finding.edit.end, finding.edit.rule
-
-
 def _described(rule: Rule) -> dict[str, Any]:
     return {
         "name": rule.name,
@@ -125,13 +72,15 @@ def _described(rule: Rule) -> dict[str, Any]:
 
 
 def _setup(service: Service) -> dict[str, Any]:
+    llm = service.llm
+
     @cache
     def enabled(profile: str, sensitivity: str) -> frozenset[str]:
         return service.pipeline.varied(profile=profile, sensitivity=sensitivity).preferences.rules
 
     rules = [
         _described(rule) | {"on": {p: [s for s in SENSITIVITIES if rule.name in enabled(p, s)] for p in PROFILES}}
-        for rule in service.rules
+        for rule in (*service.rules, *(LLM_RULES if llm else ()))
     ]
     return {
         "sensitivity": service.pipeline.preferences.sensitivity,
@@ -143,12 +92,13 @@ def _setup(service: Service) -> dict[str, Any]:
         "extensions": list(FORMATS),
         "families": {family: name._asdict() for family, name in FAMILIES.items()},
         "rules": rules,
+        "llm": llm and {"model": llm.model, "host": llm.host, "is_local": llm.is_local},
     }
 
 
 def page_routes(service: Service) -> APIRouter:
     router = APIRouter(prefix="/page", include_in_schema=False)
-    most_characters, known = _TIMES_TEXT_LIMIT * service.policy.max_characters, _setup(service)
+    most_characters, known = service.policy.max_document_characters, _setup(service)
 
     @router.get("/setup")
     async def setup() -> dict[str, Any]:
@@ -172,7 +122,7 @@ def page_routes(service: Service) -> APIRouter:
     async def own_rules(request: Request) -> dict[str, Any]:
         """Reads a file of the user's rules, whose text the page then sends with each check."""
         service.require_key(request)
-        order, content = await _read(request, FileOrder)
+        order, content = await read_order(request, FileOrder)
 
         def read(_: Advance) -> dict[str, Any]:
             text = decoded(content, order.name)
@@ -189,7 +139,7 @@ def page_routes(service: Service) -> APIRouter:
     async def protected(request: Request, order: OneText) -> list[tuple[int, int]]:
         """What the user's rules protect, so that the page can withdraw what it found there before it had them."""
         service.require_key(request)
-        service.require_length(len(order.text) // _TIMES_TEXT_LIMIT)
+        require_length(len(order.text), most_characters)
         text = encodable(order.text)
         return await service.run(
             request, lambda _: [span for own in order.pipeline(service).preferences.own for span in own.protected(text)]
@@ -199,37 +149,26 @@ def page_routes(service: Service) -> APIRouter:
     async def review(request: Request) -> Response:
         """Answers with a JSON object a line: the text, then findings and progress, and at last `finished`."""
         service.require_key(request)
-        order, content = await _read(request, ReviewOrder)
+        order, content = await read_order(request, ReviewOrder)
         pipeline = order.pipeline(service)
         manuscript = await service.run(request, lambda _: Manuscript(order.name, content, most_characters))
 
-        def progress(**event: object) -> bytes:
-            return _line(share=manuscript.checked / max(manuscript.length, 1), **event)
-
-        def check(advance: Advance) -> Iterator[bytes]:
-            yield _line(text=manuscript.text, marking=manuscript.marking)
+        def check(advance: Advance) -> Iterator[Event]:
+            yield {"text": manuscript.text, "marking": manuscript.marking}
             count = 0
             for batch in manuscript.check(pipeline, advance, early=order.early):
                 count += len(batch.findings) * batch.is_final
-                yield progress(span=batch.span, findings=list(_shown(batch, manuscript)))
+                yield {"span": batch.span, "findings": list(manuscript.shown(batch))}
             service.metrics.count(manuscript.length, count)
-            yield _line(finished=True, warnings=manuscript.warnings)
+            yield {"finished": True, "warnings": manuscript.warnings}
 
-        async def events() -> AsyncIterator[bytes]:
-            try:
-                async for line in service.stream(check, progress):
-                    yield line
-            except JiaoduiError as error:
-                yield _line(status=400, detail=error.plain)
-
-        # The header asks a proxy not to hold the lines back.
-        return StreamingResponse(events(), headers={"X-Accel-Buffering": "no"}, media_type="application/x-ndjson")
+        return streamed(service, check, lambda: manuscript.share)
 
     @router.post("/download")
     async def download(request: Request) -> Response:
         """The file with just these edits, or a sheet that lists them. Nothing is checked again."""
         service.require_key(request)
-        order, content = await _read(request, DownloadOrder)
+        order, content = await read_order(request, DownloadOrder)
 
         def write(_: Advance) -> Response:
             manuscript, output = Manuscript(order.name, content, most_characters), io.BytesIO()

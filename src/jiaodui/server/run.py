@@ -41,9 +41,9 @@ class Server(uvicorn.Server):
 
 def run_server(settings: Settings, host: str, port: int, policy: Policy) -> None:
     speak(settings.language)
-    proofreader = settings.proofreader()
-    proofreader.check(_WARM_UP)
-    server = Server(Service(proofreader, policy))
+    service = Service(settings.proofreader(), policy)
+    list(service.pipeline.check_many([_WARM_UP]))
+    server = Server(service)
     is_v6 = ":" in host
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_v6 else socket.AF_INET)
@@ -61,4 +61,6 @@ def run_server(settings: Settings, host: str, port: int, policy: Policy) -> None
         signal.signal(stop, server.handle_exit)
     address = f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}"
     say(tr("serving on {address} (Ctrl+C stops)", address=address))
+    if service.llm:
+        say(tr("at the page's button, and only then, {notice}", notice=service.llm.notice()))
     server.run([listener])

@@ -15,7 +15,7 @@ from fastapi import HTTPException, Request
 from jiaodui.checks.registry import all_rules
 from jiaodui.messages import tr
 from jiaodui.pipeline import Pipeline
-from jiaodui.proofreader import Proofreader, pipeline_of
+from jiaodui.proofreader import Proofreader, llm_of, pipeline_of
 from jiaodui.server.metrics import Metrics
 from jiaodui.text.edit import Report
 
@@ -40,13 +40,18 @@ class Policy:
     """For the requests at work when the server is told to stop."""
 
     @property
+    def max_document_characters(self) -> int:
+        """A document is checked once and not at every pause, so it may be longer than a text."""
+        return 10 * self.max_characters
+
+    @property
     def max_body_bytes(self) -> int:
         return _BYTES_PER_CHARACTER * self.max_characters + _SPARE_BYTES
 
 
 class Service:
     def __init__(self, proofreader: Proofreader, policy: Policy) -> None:
-        self.pipeline = pipeline_of(proofreader)
+        self.pipeline, self.llm = pipeline_of(proofreader), llm_of(proofreader)
         self.rules = [rule for rule in all_rules().values() if rule in self.pipeline.rules]
         self.rules += [rule for own in self.pipeline.preferences.own for rule in own.rules]
         self.policy, self.metrics = policy, Metrics()

@@ -3,6 +3,7 @@ import { LONGEST_WORD, MOST_WORDS } from "./choices.js";
 import { Desk } from "./desk.js";
 import { byId, copy } from "./dom.js";
 import { closeFile, downloadFrom, openFiles, openStoredFile, restoreFiles } from "./files.js";
+import { askLlm } from "./llm.js";
 import { readOwnFile } from "./own.js";
 import { explain } from "./panels.js";
 import { DECIDED } from "./queue.js";
@@ -91,6 +92,11 @@ const acts = {
   acceptAll() {
     desk.change((review) => review.accept(desk.queue.acceptable.map(asProposed)));
     desk.select(null);
+  },
+  llm() {
+    const { job } = desk.shown.reading ?? {};
+    if (job) job.abort();
+    else askLlm(desk, desk.shown);
   },
   undo: () => desk.travel("undo"),
   previous: () => step(-1),

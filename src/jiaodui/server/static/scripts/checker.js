@@ -40,6 +40,7 @@ export class Checker {
   }
 
   forget(review) {
+    review.reading?.job?.abort();
     this.stop(review);
     this.#startDue();
   }

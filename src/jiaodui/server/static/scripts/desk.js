@@ -6,10 +6,11 @@ import { byId, translate } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Keeper } from "./keeper.js";
+import { drawLlm } from "./llm.js";
 import { drawChoices, drawKept } from "./lists.js";
 import { drawDocuments, drawFilters, drawStatus, drawTools } from "./panels.js";
 import { DECIDED, Queue } from "./queue.js";
-import { paired } from "./review.js";
+import { isLlms, paired } from "./review.js";
 import { Sheet } from "./sheet.js";
 import { readStored, writeStored } from "./storage.js";
 import { WORDS } from "./words.js";
@@ -52,8 +53,9 @@ export class Desk {
   get voice() {
     const { language, setup } = this.choices;
     const title = (rule) => setup?.rule(rule)?.title[language];
-    // One that was not found again after a change of language has no reason in this one.
-    const reason = (finding) => ((finding.language ?? language) === language ? finding.message : title(finding.rule) ?? finding.message);
+    // One that was not found again after a change of language has no reason in this one. The LLM's is too rich to lose.
+    const isFitting = (finding) => (finding.language ?? language) === language || isLlms(finding);
+    const reason = (finding) => (isFitting(finding) ? finding.message : title(finding.rule) ?? finding.message);
     return { language, setup, words: WORDS[language], title, reason };
   }
 
@@ -72,6 +74,7 @@ export class Desk {
     this.sheet.draw(shown.text, shown === draft ? underlined.map(({ chosen, ...span }) => span) : underlined, shown.activeId);
     this.cards.draw(queue, voice);
     drawStatus(queue, this.notice?.(voice), voice);
+    drawLlm(shown, voice);
     drawFilters(queue, choices, voice);
     drawDocuments(this, voice);
     drawChoices(choices, voice);

@@ -1,6 +1,6 @@
 // A file under review. Its text stands as it is; the decisions go to the server only for a download.
 import { Review, identity, placer, unpaired } from "./review.js";
-import { Problem, lines, postFile } from "./server.js";
+import { eachLine, postFile } from "./server.js";
 import { inOrder, isChange, isNote } from "./spans.js";
 
 const CONTEXT = 12;
@@ -38,6 +38,8 @@ export class FileReview extends Review {
   warnings = [];
   /** The decisions that the last download held. */
   downloaded = null;
+  /** The text as the server reads it. */
+  #prose = "";
 
   constructor({ id, name, content, ...stored }) {
     super();
@@ -63,39 +65,32 @@ export class FileReview extends Review {
 
   #open(text, marking) {
     if (!this.text) Object.assign(this, { decided: anchored(this.decided, text), findings: anchored(this.findings, text) });
+    this.#prose = text;
     // Each stand-in is as long as what it stands for.
     Object.assign(this, { marking, text: text.replaceAll("\ufffc", "□").replaceAll("\r\n", " \n").replaceAll("\r", "\n") });
   }
 
-  async check({ choices, signal, onProgress }) {
-    const { asked } = choices;
-    let place;
-    const take = ({ text, marking, span, findings, share, warnings, status, detail }) => {
-      if (status) throw Problem.of(status, detail);
-      if (text !== undefined) {
-        this.#open(text, marking);
-        const atOurOffsets = placer(text, asked);
-        place = (found) => {
-          const one = atOurOffsets(found);
-          const context = [text.slice(Math.max(0, one.start - CONTEXT), one.start), text.slice(one.end, one.end + CONTEXT)];
-          return { ...one, context, points: [found.start, found.end] };
-        };
-      }
-      if (findings) this.receive(findings.map(place), ({ points: [start] }) => span[0] <= start && start < span[1]);
-      this.share = share ?? this.share;
-      this.warnings = warnings ?? this.warnings;
+  /** A finding keeps the server's offsets for the download, and the words around it for another version's sake. */
+  #placed(findings, { language }) {
+    const text = this.#prose;
+    return findings.map(placer(text, { language })).map((one, at) => ({
+      ...one,
+      context: [text.slice(Math.max(0, one.start - CONTEXT), one.start), text.slice(one.end, one.end + CONTEXT)],
+      points: [findings[at].start, findings[at].end],
+    }));
+  }
+
+  async check({ choices: { asked }, signal, onProgress }) {
+    const take = ({ text, marking, span, findings, share, warnings }) => {
+      if (text !== undefined) this.#open(text, marking);
+      if (findings) this.receive(this.#placed(findings, asked), ({ points: [start] }) => span[0] <= start && start < span[1]);
+      Object.assign(this, { share, warnings: warnings ?? this.warnings });
       onProgress();
     };
-    const read = async (answer, onLife) => {
-      for await (const event of lines(answer, onLife)) {
-        signal.throwIfAborted();
-        take(event);
-        if (event.finished) return;
-      }
-      throw new Problem("offline");
-    };
-    await this.#send("page/review", { ...asked, early: this.partial }, { signal, read });
+    await this.#send("page/review", { ...asked, early: this.partial }, { signal, read: eachLine(take, signal) });
   }
+
+  async reread(asked, send) { return this.#placed(await send({ name: this.name }, this.content), asked); }
 
   /** The accepted findings as the last check gave them, and so in the page's present language. */
   get toWrite() {

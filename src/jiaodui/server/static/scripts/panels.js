@@ -11,7 +11,9 @@ export function statusOf(review, count, words) {
   if (review.phase === "failed") return [...found, words.unchecked].join(" · ");
   if (!review.name && !review.text.trim()) return words.ready;
   if (review.phase !== "done") return [...found, review.name && review.phase === "waiting" ? words.waiting : words.checking].join(" · ");
-  const gaps = review.warnings?.length ? [words.gaps] : [];
+  const { job, problem, unread } = review.reading ?? {};
+  if (job) return [...found, words.llmReading].join(" · ");
+  const gaps = review.warnings?.length ? [words.gaps] : problem || unread?.length ? [words.llmGaps] : [];
   if (count) return words.found(count);
   if (!/[\p{L}\p{N}]/u.test(review.text)) return words.noText;
   if (!/\p{sc=Han}/u.test(review.text)) return words.noChinese;

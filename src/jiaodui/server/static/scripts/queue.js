@@ -1,6 +1,6 @@
 // The findings that the user works through: which are listed, in what order, and which comes next.
 import { LONGEST_WORD, SENSITIVITIES } from "./choices.js";
-import { paired } from "./review.js";
+import { isLlms, paired } from "./review.js";
 import { grouped, isNote } from "./spans.js";
 
 export const DECIDED = "decided";
@@ -49,7 +49,11 @@ export class Queue {
     this.active = this.listed.find(({ id }) => id === review.activeId);
   }
 
-  get acceptable() { return this.filter === DECIDED ? [] : this.listed.filter((one) => !isNote(one) && this.review.canAccept(one)); }
+  /** What one click may accept. The LLM's corrections are among them only while they are listed alone. */
+  get acceptable() {
+    const isOffered = (one) => !isNote(one) && this.review.canAccept(one) && (!isLlms(one) || this.filter === familyOf(one));
+    return this.filter === DECIDED ? [] : this.listed.filter(isOffered);
+  }
 
   alike(finding) {
     const wanted = likeness(finding);

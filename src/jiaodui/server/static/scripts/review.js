@@ -6,6 +6,7 @@ const UNDO_STEPS = 200;
 let lastId = 0;
 
 export const withId = (finding) => ({ ...finding, id: ++lastId });
+export const isLlms = ({ rule }) => rule.startsWith("llm.");
 export const identity = ({ start, end, rule, replacement }) => `${start} ${end} ${rule} ${replacement}`;
 
 /** The server's findings in `text`, at our offsets. Two marks that go together get one `pair`. */
@@ -59,6 +60,8 @@ export class Review {
   phase = "waiting";
   share = 0;
   problem = null;
+  /** The LLM's reading, once it is asked for: see llm.js. */
+  reading = null;
   #past = [];
   #future = [];
 
@@ -66,7 +69,8 @@ export class Review {
   get stored() { return { decided: this.decided, findings: this.findings.filter(({ stands, stale }) => stands && !stale) }; }
 
   load({ decided = [], findings = [] }) {
-    Object.assign(this, { decided: decided.map(withId), findings: findings.map(withId), activeId: null, partial: true });
+    this.reading?.job?.abort();
+    Object.assign(this, { decided: decided.map(withId), findings: findings.map(withId), activeId: null, partial: true, reading: null });
     this.#past = [];
     this.#future = [];
   }
@@ -126,12 +130,27 @@ export class Review {
     const fresh = found.map((finding) => {
       const old = earlier.get(identity(finding));
       const stands = SENSITIVITIES.find((level) => level === finding.stands || (level === old?.stands && !old.stale));
-      return { ...finding, stands, id: old?.id ?? ++lastId };
+      // Where the LLM would mend a fault otherwise, its way is an alternative that no later check knows of.
+      const second = old?.reread && !old.stale && { reread: old.reread, ...old.reread };
+      return { ...finding, ...second, stands, id: old?.id ?? ++lastId };
     });
     const renewed = new Set(fresh.map(({ id }) => id));
     const isDisplaced = clashWith(found.filter((finding) => earlier.get(identity(finding))?.stale ?? !earlier.has(identity(finding))));
     const stays = (old) => !renewed.has(old.id) && (old.stands && !old.stale ? !isDisplaced(old) : !isOutdated(old));
     this.findings = [...this.findings.filter(stays), ...fresh].sort(inOrder);
+  }
+
+  /** Takes the LLM's findings, and its alternatives to ours. A reading that `isWhole` replaces the one before. */
+  receiveReading(found, { isWhole, sensitivity }) {
+    const fresh = new Map(found.map((one) => [identity(one), one]));
+    this.findings = this.findings.flatMap((one) => {
+      const again = fresh.get(identity(one));
+      if (isLlms(one)) return again || !isWhole ? one : [];
+      if (!again?.alternatives.length || again.alternatives[0] === one.alternatives[0]) return one;
+      const reread = { alternatives: again.alternatives, readings: again.readings };
+      return { ...one, ...reread, reread, stands: one.stands ?? sensitivity };
+    });
+    this.receive(found.filter(isLlms).map((one) => ({ ...one, stands: SENSITIVITIES[0] })), () => false);
   }
 
   /** Adds those that are new, and in the way of none that is here. */

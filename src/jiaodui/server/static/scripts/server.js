@@ -67,13 +67,19 @@ export function postFile(path, order, content, options) {
   return post(path, { ...options, body, extraMs: MS_PER_BYTE * body.size });
 }
 
-/** An answer of one JSON value a line, as they arrive. */
-export async function* lines(answer, onLife) {
+/** Reads an answer of one JSON object a line, and gives each to `take` as it arrives. The last says `finished`. */
+export const eachLine = (take, signal) => async (answer, onLife) => {
   const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+    signal.throwIfAborted();
     onLife();
     const whole = (rest + chunk.value).split("\n");
     rest = whole.pop();
-    for (const line of whole) yield JSON.parse(line);
+    for (const event of whole.map((line) => JSON.parse(line))) {
+      if (event.status) throw Problem.of(event.status, event.detail);
+      take(event);
+      if (event.finished) return event;
+    }
   }
-}
+  throw new Problem("offline");
+};

@@ -40,6 +40,13 @@ export const WORDS = {
     protect: (word) => `加入我的词表：${word}`,
     turnOff: "关闭这条规则", turnedOff: "已关闭这条规则，可在“规则”中重新打开。",
 
+    askLlm: "请大模型复核", stopLlm: "停止", llmReading: "大模型正在读…", llmGaps: "大模型没有读完",
+    llmSends: ({ model, host, is_local }) => (is_local ? `全文将发给服务器本机上的 ${model}。` : `全文将发给 ${host} 上的 ${model}。`),
+    llmShare: (percent) => `已读 ${percent}%，你可以继续修改。`,
+    llmFailed: "大模型没有读完。", llmStopped: "已读过的部分，下次不会再发送。",
+    llmOutdated: "大模型读过之后，文字又有改动。再次复核只发送改过的部分。",
+    moreUnread: (count) => `另有 ${count} 处未读。`,
+
     myWords: "我的词表", wordToKeep: "不需要改的词，用逗号或换行分隔", add: "添加",
     remove: (word) => `移除“${word}”`,
     added: (words) => `已加入我的词表：${words.join("、")}`,
@@ -121,6 +128,13 @@ export const WORDS = {
     ignoreAlike: (count) => `Ignore ${count} alike`,
     protect: (word) => `Add to my words: ${word}`,
     turnOff: "Turn this rule off", turnedOff: "The rule is off. You can turn it on again under Rules.",
+
+    askLlm: "Ask the LLM", stopLlm: "Stop", llmReading: "The LLM is reading…", llmGaps: "The LLM did not read it all",
+    llmSends: ({ model, host, is_local }) => `Sends the text to ${model} ${is_local ? "on the server's own machine" : `at ${host}`}.`,
+    llmShare: (percent) => `${percent}% read. You can work on meanwhile.`,
+    llmFailed: "The LLM did not finish. ", llmStopped: "What it has read will not be sent again.",
+    llmOutdated: "The text has changed since the LLM read it. Asking again sends only the parts that changed.",
+    moreUnread: (count) => `Nor did it read ${counted(count, "more part")}.`,
 
     myWords: "My words", wordToKeep: "Words, with commas or one a line", add: "Add",
     remove: (word) => `Remove ${word}`,
