@@ -7,8 +7,11 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
+from rich.cells import cell_len
+from typer.main import get_command
 
 import jiaodui
+from jiaodui.cli.commands import app
 from jiaodui.messages import catalogue
 
 SOURCE = Path(jiaodui.__file__).parent
@@ -38,6 +41,10 @@ def templates():
         for call in (node for node in ast.walk(tree) if called(node) == "tr"):
             assert isinstance(call.args[0], ast.Constant), f"{name}:{call.lineno}: tr takes a literal"
             yield f"{name}:{call.lineno}", call.args[0].value, {keyword.arg for keyword in call.keywords}
+    for command in (group := get_command(app), *group.commands.values()):
+        shown = [parameter for parameter in command.params if not parameter.hidden]
+        texts = [command.help, *(text for each in shown for text in (each.help, each.rich_help_panel) if text)]
+        yield from ((f"{command.name} --help", text, set()) for text in texts)
 
 
 def fields(template):
@@ -133,3 +140,16 @@ def test_the_command_line_speaks_chinese(by_glossary, monkeypatch, way):
 def test_the_parser_complains_in_chinese(cli, arguments, said):
     result = cli(*arguments, "--language", "zh")
     assert (result.status, said in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("locale", "words"), [("zh_CN.UTF-8", ("用法：", "（默认：8081）")), ("C.UTF-8", ("Usage: ", "(default: 8081)"))]
+)
+def test_help_follows_the_language_and_fits_the_terminal(cli, monkeypatch, locale, words):
+    monkeypatch.setenv("LC_ALL", locale)
+    monkeypatch.setenv("COLUMNS", "64")
+    results = [cli(*name, "--help") for name in ([], *([name] for name in get_command(app).commands))]
+    assert {(result.status, result.text.startswith(words[0])) for result in results} == {(0, True)}
+    assert max(cell_len(line) for result in results for line in result.text.splitlines()) < 64
+    assert words[1] in " ".join(cli("serve", "--help").text.split())
+    assert cli().text.strip() == results[0].text.strip()

@@ -79,9 +79,11 @@ def _run() -> None:
     gc.set_threshold(200_000)
     warnings.formatwarning = lambda message, *_, **__: f"jiaodui: {message}\n"
     from jiaodui.cli.commands import app
+    from jiaodui.cli.help import use_our_help
     from jiaodui.cli.usage import run_with_our_complaints
     from jiaodui.cli.windows import from_home
 
+    use_our_help(app)
     run = partial(app, [*map(from_home, sys.argv[1:])], prog_name="jiaodui", windows_expand_args=False)
     output = sys.stdout
     try:

@@ -236,7 +236,9 @@ def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="The port to listen on.")] = 8081,
     api_key: Annotated[str | None, Option(envvar="JIAODUI_API_KEY", help="Require this key.")] = None,
-    allow_origin: Annotated[list[str] | None, Option(help="A web origin that may call the API, or *.")] = None,
+    allow_origin: Annotated[
+        list[str] | None, Option(help="A web origin that may call the API, or *.", metavar="ORIGIN")
+    ] = None,
     max_characters: Annotated[int, Option(min=1, help="In one request.")] = 100_000,
     max_requests: Annotated[int, Option(min=1, help="At work or waiting; more get 503.")] = 64,
     checks: o.Checks = None,

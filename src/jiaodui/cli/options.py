@@ -12,7 +12,7 @@ from jiaodui.messages import speak, tr
 if TYPE_CHECKING:
     from jiaodui.settings import Settings
 
-_CHECKING, _FILES, _REPORT = "Checking", "Files", "Report"
+_CHECKING, _FILES, _REPORT = "Checking", "Files", "Findings"
 
 
 def _checking(help: str, **more: Any) -> Any:
@@ -33,9 +33,10 @@ Profile = Annotated[
     _checking("general has what nobody disputes, publishing the national standards too, official also GB/T 9704."),
 ]
 Select = Annotated[list[str] | None, _checking("Rules or prefixes to add to the profile.", metavar="RULES")]
-Ignore = Annotated[list[str] | None, _checking("Rules or prefixes to take from it.", metavar="RULES")]
+Ignore = Annotated[list[str] | None, _checking("Rules or prefixes to take from the profile.", metavar="RULES")]
 Corpus = Annotated[
-    list[Path] | None, _checking("Your other documents, as evidence of your usage; may be repeated.", callback=matching)
+    list[Path] | None,
+    _checking("Your other documents, as evidence of your usage; may be repeated.", callback=matching, metavar="PATH"),
 ]
 Cache = Annotated[bool | None, _checking("Read and write remembered results, as is the default.")]
 Sensitivity = Annotated[
@@ -51,8 +52,11 @@ Apply = Annotated[
 Llm = Annotated[
     str | None, _checking("An OpenAI-compatible API, which is sent the text for a second reading.", metavar="URL")
 ]
-LlmModel = Annotated[str | None, _checking("Its model. The key comes from JIAODUI_LLM_KEY.", metavar="NAME")]
-Model = Annotated[list[Path] | None, _checking("A model folder, instead of the package's; several form an ensemble.")]
+LlmModel = Annotated[str | None, _checking("That API's model. The key comes from JIAODUI_LLM_KEY.", metavar="NAME")]
+Model = Annotated[
+    list[Path] | None,
+    _checking("A model folder, instead of the package's; several form an ensemble.", metavar="FOLDER"),
+]
 Fast = Annotated[bool | None, _checking("Let a screen pass what looks clean, which misses a few errors.")]
 Device = Annotated[str | None, _checking("auto, cpu or cuda.")]
 Language = Annotated[Literal["auto", "zh", "en"] | None, _checking("Of the messages; auto follows the locale.")]
@@ -62,10 +66,16 @@ Paths = Annotated[
     list[Path], Argument(help="Files and folders; - is standard input.", readable=False, callback=matching)
 ]
 Encoding = Annotated[str | None, _files("--encoding", "Of text files, instead of detecting it.")]
-Fields = Annotated[list[str] | None, _files("--field", "A column or JSON key to check; may be repeated.")]
-Exclude = Annotated[list[str] | None, _files("--exclude", "A pattern, as in .gitignore; may be repeated.")]
+Fields = Annotated[
+    list[str] | None, _files("--field", "A column or JSON key to check; may be repeated.", metavar="NAME")
+]
+Exclude = Annotated[
+    list[str] | None,
+    _files("--exclude", "Leave out what matches, as in .gitignore; may be repeated.", metavar="PATTERN"),
+]
 Include = Annotated[
-    list[str] | None, _files("--include", "A pattern of source code, JSON or YAML to check in folders.")
+    list[str] | None,
+    _files("--include", "A pattern of source code, JSON or YAML to check in folders.", metavar="PATTERN"),
 ]
 Type = Annotated[str | None, _files("--type", "Read as if the name ended in this: txt, md, docx...")]
 
@@ -74,7 +84,9 @@ Format = Annotated[
     _report("text, unless the ending of --output says otherwise; xlsx is an errata sheet."),
 ]
 Output = Annotated[Path | None, _report("Write the report to this file.", "--output", "-o")]
-Warn = Annotated[list[str] | None, _report("Rules or prefixes that are reported but do not fail.", metavar="RULES")]
+Warn = Annotated[
+    list[str] | None, _report("Rules or prefixes that are reported, but neither fail nor are fixed.", metavar="RULES")
+]
 Since = Annotated[str | None, _report("Only lines changed since this git revision.", metavar="REV")]
 Baseline = Annotated[Path | None, _report("Pass over the findings that this file records.")]
 NoBaseline = Annotated[bool, _report("Do without the settings' baseline.", "--no-baseline")]

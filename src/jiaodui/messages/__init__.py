@@ -49,6 +49,10 @@ def catalogue() -> dict[str, str]:
     return {english: chinese for part in parts for english, chinese in part.items()}
 
 
+def translated(text: str) -> str:
+    return catalogue().get(text, text) if spoken() == "zh" else text
+
+
 def tr(template: str, /, **values: object) -> str:
     """Translates a message and fills in its `{names}`. The template must be a literal, so that a test can find it."""
-    return (catalogue().get(template, template) if spoken() == "zh" else template).format(**values)
+    return translated(template).format(**values)
