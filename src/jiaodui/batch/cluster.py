@@ -34,7 +34,7 @@ _FAILURES_IN_A_ROW = 10
 def pipeline_for(keywords: dict[str, Any]) -> Pipeline:
     """They are those of `Proofreader`, but `rules` is the file's text."""
     own = (parse_rules(keywords["rules"], "rules"),) if "rules" in keywords else ()
-    proofreader = Proofreader(**keywords | {"rules": None, "llm": ""})
+    proofreader = Proofreader(llm="", **{name: value for name, value in keywords.items() if name != "rules"})
     return pipeline_of(proofreader).varied(own=own, unseen=True, trusted=keywords["sensitivity"] != "low")
 
 
