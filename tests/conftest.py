@@ -13,6 +13,8 @@ from jiaodui.cli import main
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 os.environ["LC_ALL"] = "C.UTF-8"
+# Or the tests would be sent to a developer's own LLM.
+os.environ["JIAODUI_LLM"] = ""
 pytest_plugins = ["serving", "toy"]
 
 ROOT = Path(__file__).parent.parent

@@ -195,6 +195,15 @@ def test_a_passing_fault_is_tried_again(mock, fault):
     assert (mock.requests[0] != mock.requests[1]) == (getattr(fault, "status", 0) == 400)
 
 
+def test_llama_cpp_is_given_a_schema_once_its_model_strays_from_json(mock):
+    strayed = completion("祝你身体建康！")
+    mock.answer = in_turn(
+        strayed._replace(body=strayed.body[:-1] + ', "timings": {"cache_n": 0}}'), corrections(RETURN)
+    )
+    assert reader(mock).check(TEXT).corrected == BY_BOTH
+    assert ["schema" in request["response_format"] for request in mock.requests] == [False, True]
+
+
 @pytest.mark.parametrize(
     "fault",
     [

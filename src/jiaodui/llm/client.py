@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 from jiaodui.checks.outside.corrections import entries_in
 from jiaodui.checks.outside.merging import one_line
 from jiaodui.llm.configuration import Endpoint
-from jiaodui.llm.prompt import Messages
+from jiaodui.llm.prompt import REPLY_SCHEMA, Messages
 from jiaodui.messages import tr
 
 FIRST_PAUSE_SECONDS = 1.0
@@ -67,6 +67,8 @@ class _Choice(BaseModel):
 class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
     usage: Usage | None = None
+    timings: Any = None
+    """Only llama.cpp gives these."""
 
 
 @cache
@@ -155,15 +157,19 @@ class Client:
             raise Failure(reason, Remedy.RETRY, tries=2) from None
         choice, usage = completion.choices[0], completion.usage or Usage()
         count(usage)
+        entries = entries_in(content := choice.message.content or "")
+        # llama.cpp holds a model to JSON only if it is given a schema, which other servers may refuse.
+        if entries is None and completion.timings and "response_format" in self._options:
+            self._options["response_format"] = {"type": "json_object", "schema": REPLY_SCHEMA}
         if any(abs((usage.prompt_tokens or 0) - window) <= 2 for window in _USUAL_WINDOWS):
             raise Failure(tr("the server seems to have cut the text; give the model a longer context"), Remedy.SPLIT)
         if choice.finish_reason == "length":
             raise Failure(tr("its reply was cut at the limit of tokens"), Remedy.SPLIT)
         if choice.finish_reason == "content_filter":
             raise Failure(tr("the service's content filter refused it"), Remedy.SKIP)
-        if not (content := choice.message.content or "").strip():
+        if not content.strip():
             raise Failure(tr("its reply was empty"), Remedy.RETRY, tries=3, pause=0)
-        if (entries := entries_in(content)) is None:
+        if entries is None:
             raise Failure(tr("its reply was not a list of corrections in JSON"), Remedy.RETRY, tries=2, pause=0)
         return entries
 

@@ -34,6 +34,13 @@ _IN_LANGUAGE = {
     "zh": {"language": "中文", "reason": "“修葺”指修缮房屋；“茸”指细软的草或毛，二字形近。"},
     "en": {"language": "英文（English）", "reason": "修葺 means to repair; 茸 only looks like 葺 and means downy."},
 }
+_KEYS = ["original", "corrected", "reason"]
+_ENTRY = {"type": "object", "properties": {key: {"type": "string"} for key in _KEYS}, "required": _KEYS}
+REPLY_SCHEMA = {
+    "type": "object",
+    "properties": {"corrections": {"type": "array", "items": _ENTRY}},
+    "required": ["corrections"],
+}
 _TERMS = "\n\n用户规定的写法，不要改动："
 
 
