@@ -119,8 +119,8 @@ def test_a_piece_ends_where_the_check_has_come_when_its_time_is_up(scripted):
 def reviewed(url, name, content):
     """A file's findings, and the file with all of them accepted."""
     lines = post(f"{url}/page/review", content=json.dumps({"name": name}).encode() + b"\n" + content).iter_lines()
-    *_, last, end = map(json.loads, lines)
-    assert end == {"finished": True, "warnings": []}
+    *_, last, end = (event for event in map(json.loads, lines) if event.keys() != {"share"})
+    assert (end["finished"], end["warnings"]) == (True, [])
     order = json.dumps({"name": name, "wanted": "file", "edits": last["findings"]}).encode()
     answer = post(f"{url}/page/download", content=order + b"\n" + content).raise_for_status()
     return last["findings"], io.BytesIO(answer.content)
