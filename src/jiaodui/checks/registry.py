@@ -26,6 +26,8 @@ FAMILIES = {
     "unit": Wording("Units", "量和单位"),
     "date": Wording("Dates and times", "日期和时间"),
     "numbering": Wording("Numbering", "序号"),
+    "reference": Wording("Cross-references", "交叉引用"),
+    "citation": Wording("Cited works and laws", "参考文献和法规"),
     "official": Wording("Official documents", "公文格式"),
     "style": Wording("Style", "用法"),
     "glossary": Wording("Glossary", "词表"),
@@ -33,7 +35,17 @@ FAMILIES = {
     "llm": Wording("Your LLM", "大模型"),
     "given": Wording("Corrections from elsewhere", "外来修改"),
 }
-_NOT_ABOUT_WORDS = ("sentence", "punctuation", "number", "unit", "date", "numbering", "official")
+_NOT_ABOUT_WORDS = (
+    "sentence",
+    "punctuation",
+    "number",
+    "unit",
+    "date",
+    "numbering",
+    "reference",
+    "citation",
+    "official",
+)
 
 
 @cache

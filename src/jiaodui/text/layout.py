@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 MarkKind = Literal["line", "number", "table", "row", "cell", "table_end", "link", "link_end", "cite", "dangling"]
 """
 - `line`: a line begins within a paragraph.
-- `number`: the format numbers what begins here, and the value is what it would print: 第3条, 2., 图1, [4], (2.1).
+- `number`: the format numbers what begins here, and the value is what it would print: 第3条, 2., 图1, [4], 式(2.1).
 - `table`, `row`, `cell`: one begins. A cell's value is the number of its columns, if not one.
 - `link`: the text up to `link_end` leads to another file.
 - `cite`: the format prints a citation here, and the value is its number.

@@ -10,6 +10,7 @@ _REFERENCE = r"(?:eq|page|auto|name|[cCv]|sub|fig|tab)?ref|(?:[cC]ite[a-z]*|(?:u
 _KEYS = r"\*?(?:\[[^\[\]]{0,99}\]){0,2}\s?\{([^{}\\#]{1,500})\}"
 _OTHER_FILE = r"\\(?:input|include|subfile|(?:sub)?import|(?:sub)?(?:input|include)from|InputIfFileExists)(?![A-Za-z])"
 _SHARES_LABELS = r"\\externaldocument|\{subfiles\}|\{standalone\}"
+_OPENS_SECTION = r"(?m)^[ \t]*\\(?:chapter|(?:sub)*section)\b"
 _RENUMBERED = r"\\(?:set|addto)counter\s*\{(?:chapter|section|figure|table)\}"
 _FROM_PACKAGES = {"LastPage", "VeryLastPage", "LastPages", "TotPages", "lastpage", "*"}
 _TABLE = re.compile(r"tabular[xy*]?|longtable|(?:long)?tblr|tabu")
@@ -24,7 +25,9 @@ class Structure:
         self._source, self._prose = source, prose
         code = _COMMENT.sub(lambda found: found[1] or "", source)
         preamble, begins, body = code.partition(r"\begin{document}")
-        self._is_whole = bool(begins) and not re.search(_OTHER_FILE, body) and not re.search(_SHARES_LABELS, preamble)
+        # A chapter of a book about TeX may show a whole document as an example.
+        is_own = begins and body.rstrip().endswith(r"\end{document}") and not re.search(_OPENS_SECTION, preamble)
+        self._is_whole = bool(is_own) and not re.search(_OTHER_FILE, body) and not re.search(_SHARES_LABELS, preamble)
         self._is_counted = self._is_whole and not re.search(_RENUMBERED, code)
         # Packages and users' macros define labels in many ways, so any argument or option may be one.
         unreferring = re.sub(rf"\\(?:{_REFERENCE}){_KEYS}", "", code)

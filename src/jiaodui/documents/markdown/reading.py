@@ -34,7 +34,7 @@ _OBJECTS = {"code_inline", "math_inline", "math_inline_double", "extension"}
 _MARKS: dict[str, MarkKind] = {
     "table_open": "table", "tr_open": "row", "th_open": "cell", "td_open": "cell", "table_close": "table_end"
 }  # fmt: skip
-_TAG = re.compile(r"\\tag\*?\s?\{\(?([\w.-]{1,9})\)?\}")
+_TAG = re.compile(r"(?:\\tag\*?\s?\{\(?|\\q?quad ?(?:\\text\{)?[(（](?=\d))([\w.-]{1,9})[)）}]")
 _TEXTS = {"prose", "text", "entity"}
 
 
@@ -90,7 +90,7 @@ class _Reading:
             self._items[token.level] += 1
         elif token.type.startswith(("math", "amsmath")):
             for number in [*_TAG.findall(token.content), *filter(None, [token.info])]:
-                self._prose.mark("number", f"({number})")
+                self._prose.mark("number", f"式({number})")
 
     def _read_html(self, start: int, end: int) -> None:
         self._html.read(start, end)

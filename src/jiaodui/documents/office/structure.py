@@ -60,7 +60,7 @@ class Structure:
         for formula in paragraph.iter(f"{_MATHS}oMath"):
             # Word sets what follows a # at the right margin.
             if tag := re.search(r"#\(?([\d.-]{1,9})\)?$", "".join(t.text or "" for t in formula.iter(f"{_MATHS}t"))):
-                yield "number", f"({tag[1]})"
+                yield "number", f"式({tag[1]})"
 
     def after(self, paragraph: Element) -> Marks:
         return self._after.get(paragraph, [])
