@@ -21,7 +21,7 @@ _TAG = r"""<(?P<name>/?[A-Za-z][\w.-]*+)(?>(?:[^"'<>]++|"[^"]*+"|'[^']*+')*)>"""
 _TOKEN = re.compile(rf"(?P<comment>{_COMMENT})|{_TAG}|(?P<value>\{{\{{(?>(?:(?!\{{\{{|\}}\}}(?!\}}))(?s:.))*)\}}\}})")
 _LANGUAGE = re.compile(r"""\slang=["']?(\w+)""")
 _GRAMMARS = {"js": "javascript", "jsx": "javascript", "ts": "typescript", "tsx": "tsx"}
-_ATTRIBUTE = re.compile(r"""([^\s="']++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(r"""(?<![^\s"'])([^\s="']++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _SHOWN = re.compile(r"(?:[a-z]+-)*(?:placeholder|title|label|alt|text|content|description|message|tooltip)")
 
 
