@@ -157,7 +157,23 @@ def test_decisions_that_do_not_fit_their_file_are_refused(scripted, changes):
     assert download([found | change for change in changes]).status_code == 400
 
 
-def test_schemathesis(scripted, tmp_path):
+OWN_RULES = 'version = 1\n[[rule]]\nname = "best"\nwords = ["最佳"]\nmessage = "广告用语"'
+
+
+def test_a_request_may_bring_its_own_rules_and_any_sensitivity(scripted):
+    def check(rules):
+        return post(f"{scripted.url}/v1/check", json={"text": "最佳产品", "rules": rules, "sensitivity": "thorough"})
+
+    assert [(note["rule"], note["message"]) for note in check(OWN_RULES).json()["notes"]] == [("own.best", "广告用语")]
+    assert check("").json()["notes"] == []
+    refused = check(OWN_RULES.replace("words", "word"))
+    assert (refused.status_code, refused.json()["detail"][:8]) == (400, "rules:4:")
+
+
+def test_schemathesis(scripted, tmp_path, monkeypatch):
+    hooks = "import schemathesis\nfrom hypothesis.strategies import just\n"
+    (tmp_path / "hooks.py").write_text(f"{hooks}schemathesis.openapi.format('toml', just({OWN_RULES!a}))")
+    monkeypatch.setenv("SCHEMATHESIS_HOOKS", "hooks")
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{scripted.url}/openapi.json"]
     options = ["--seed", "1", "--max-examples", "10", "--request-timeout", "120"]
     result = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)

@@ -34,7 +34,7 @@ _FAMILIES = [family for family in FAMILIES if any(rule.family == family for rule
 # The pipeline refuses an unknown name, and suggests the nearest.
 _RuleName = Annotated[str, Field(max_length=100, json_schema_extra={"enum": [*_FAMILIES, *all_rules()]})]
 _REFUSALS = {
-    400: "Unreadable, or an unknown rule", 401: "No or a wrong key", 408: "Sent too slowly", 413: "Too large",
+    400: "An unknown or faulty rule", 401: "No or a wrong key", 408: "Sent too slowly", 413: "Too large",
     422: "Invalid", 503: "Busy, or stopping",
 }  # fmt: skip
 
@@ -48,7 +48,9 @@ class Choices(BaseModel):
     profile: Profile | None = None
     select: list[_RuleName] = Field([], max_length=500, description="Rules or prefixes to add to the profile.")
     ignore: list[_RuleName] = Field([], max_length=500, description="Those to take from it.")
-    rules: str = Field("", max_length=RULES_CHARACTERS, description="The text of a file of your own rules.")
+    rules: str = Field(
+        "", max_length=RULES_CHARACTERS, description="A file of your own rules.", json_schema_extra={"format": "toml"}
+    )
 
     def pipeline(self, service: Service) -> Pipeline:
         words = {word: word for word in map(str.strip, self.protect) if word and word.isprintable()}
