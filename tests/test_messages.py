@@ -128,6 +128,14 @@ def test_the_command_line_speaks_chinese(by_glossary, monkeypatch, way):
         assert said in result.err
 
 
+@pytest.mark.parametrize("settings", ["checks = [", "fast = true\nfast = false", "profile = “甲”", "exclude = ['!']"])
+def test_a_librarys_english_stays_out_of_a_chinese_message(cli, settings):
+    Path("jiaodui.toml").write_text(settings, encoding="utf-8")
+    result = cli("check", ".", "--language", "zh")
+    assert (result.status, bool(CHINESE.search(result.err))) == (2, True)
+    assert not re.search("[A-Za-z]+ [a-z]+", result.err)
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [

@@ -108,6 +108,18 @@ def test_what_is_written_left_and_passed_over(extension, sample, line_end):
     assert "".join(shown) == sample
 
 
+@pytest.mark.parametrize(
+    ("extension", "sample"),
+    [
+        ("py", '"""例如::\n\n  甲(乙,丙)\n\nArgs:\n    名称 (甲): 说明,很好\n"""'),
+        ("rmd", "见图\\@ref(fig:名称)说明,很好"),
+    ],
+)
+def test_a_mark_in_what_may_be_code_is_no_finding(extension, sample):
+    found = findings_in(open_document(sample.encode(), extension, ReadOptions()), {",": "，", ":": "：", "(": "（"})
+    assert [f.place.before[-2:] for f in found if not f.place.before.endswith("Args")] == ["说明"]
+
+
 def test_keywords_keep_the_commas_that_part_them():
     [part] = open_document("\\keywords{机器学习,深度学习;自然语言}".encode(), "tex", ReadOptions()).parts()
     assert part.text.split() == ["机器学习", "深度学习", "自然语言"]

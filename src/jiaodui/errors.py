@@ -70,7 +70,10 @@ def describe_problem(found: "ErrorDetails") -> str:
         return tr("is required")
     if kind.endswith(("_type", "_parsing")):
         return tr("should be of type {type}", type=kind.rpartition("_")[0])
-    return tr("is not valid ({reason})", reason=found["msg"])
+    limits = found.get("ctx", {})
+    if (most := limits.get("max_length", limits.get("le"))) is not None:
+        return tr("is over the limit of {limit}", limit=most)
+    return tr("is not valid")
 
 
 def describe_invalid(error: "ValidationError") -> str:

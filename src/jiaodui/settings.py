@@ -1,6 +1,5 @@
 """A team's settings, from `jiaodui.toml` or `pyproject.toml`. docs/command-line.md describes the keys."""
 
-import tomllib
 import warnings
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -19,6 +18,7 @@ from jiaodui.messages import tr
 from jiaodui.proofreader import Proofreader
 from jiaodui.text.files import read_text
 from jiaodui.text.patterns import Patterns, matches
+from jiaodui.text.toml import parse_toml
 
 FORMAT_VERSION = 1
 USUAL_GLOSSARY = "jiaodui.glossary"
@@ -161,10 +161,7 @@ def _prose_of(corpus: Sequence[Path], by_path: PathSettings, options: ReadOption
 
 
 def _table(path: Path) -> dict[str, Any] | None:
-    try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise JiaoduiError(tr("{path}: not valid TOML: {reason}", path=path, reason=error)) from None
+    table = parse_toml(read_text(path), path)
     if path.name != "pyproject.toml":
         return table
     return tools.get("jiaodui") if isinstance(tools := table.get("tool"), dict) else None

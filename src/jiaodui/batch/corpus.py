@@ -12,7 +12,7 @@ from pyarrow import parquet
 
 from jiaodui.documents import limits
 from jiaodui.documents.json import string_values
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, with_detail
 from jiaodui.messages import tr
 from jiaodui.text.edit import Edit, splice
 from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
@@ -141,7 +141,7 @@ class JsonLines(TextLines):
             span = self._span(line) if isinstance(parsed, dict) else None
         except json.JSONDecodeError as error:
             yield Record(
-                number, line, fault=tr("not JSON: {reason} at column {column}", reason=error.msg, column=error.colno)
+                number, line, fault=with_detail(tr("not JSON at column {column}", column=error.colno), error.msg)
             )
         except (RecursionError, JiaoduiError):
             yield Record(number, line, fault=tr("nested deeper than the limit of {limit} levels", limit=limits.NESTING))
@@ -166,7 +166,7 @@ class Parquet:
         try:
             self._schema = parquet.read_schema(path)
         except pyarrow.ArrowException as error:
-            raise JiaoduiError(tr("not a Parquet file ({reason})", reason=error)) from None
+            raise JiaoduiError(with_detail(tr("not a Parquet file"), error)) from None
         if columns.text not in self._schema.names:
             raise JiaoduiError(
                 tr(
@@ -188,7 +188,7 @@ class Parquet:
                     yield batch, [*rows]
                     number += len(batch)
         except (pyarrow.ArrowException, UnicodeDecodeError) as error:
-            raise JiaoduiError(tr("damaged after row {row} ({reason})", row=number, reason=error)) from None
+            raise JiaoduiError(with_detail(tr("damaged after row {row}", row=number), error)) from None
 
     def records(self) -> Iterator[Record]:
         return (record for _, records in self._batches() for record in records)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, with_detail
 from jiaodui.messages import tr
 
 
@@ -34,7 +34,7 @@ def _complaint(error: Any, kinds: set[str]) -> str:
     if "BadOptionUsage" in kinds:
         return tr("{flag} lacks its value, or takes none", flag=error.option_name)
     if "BadParameter" not in kinds or error.param is None:
-        return tr("no such command, or the wrong arguments for it ({reason})", reason=error.message)
+        return with_detail(tr("no such command, or the wrong arguments for it"), error.message)
     name = error.param.opts[0]
     if "MissingParameter" in kinds:
         return tr("{name} is missing", name=name)
@@ -42,4 +42,4 @@ def _complaint(error: Any, kinds: set[str]) -> str:
     kind = getattr(error.param, "type", None) or getattr(error.param, "type_descriptor", None)
     if choices := getattr(kind, "choices", None):
         return tr("{name} takes one of {choices}", name=name, choices=", ".join(map(str, choices)))
-    return tr("{name} has a wrong value ({reason})", name=name, reason=error.message)
+    return with_detail(tr("{name} has a wrong value", name=name), error.message)

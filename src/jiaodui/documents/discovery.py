@@ -4,11 +4,9 @@ import io
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from jiaodui.documents.formats import FORMATS, ON_REQUEST, extension_of
 from jiaodui.text.files import BYTE_ORDER_MARK, codec_for
-from jiaodui.text.patterns import Patterns, matches, plain_absolute
+from jiaodui.text.patterns import Patterns, is_pattern, matches, plain_absolute
 
 Failed = Callable[[Path, OSError], None]
 
@@ -19,16 +17,8 @@ def _gitignore(folder: Path) -> list[Patterns]:
         return []
     content = path.read_bytes()
     lines = content.decode(codec_for(io.BytesIO(content)), "replace").removeprefix(BYTE_ORDER_MARK).splitlines()
-    return [Patterns(folder, list(filter(_is_pattern, lines)))]
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a line that it cannot read."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
+    # Git passes over a line that it cannot read.
+    return [Patterns(folder, list(filter(is_pattern, lines)))]
 
 
 def repository_of(folder: Path) -> Path | None:

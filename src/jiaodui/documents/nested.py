@@ -10,6 +10,7 @@ from jiaodui.documents.prose import Escape, Prose, never, verbatim
 from jiaodui.documents.textfile import Stretch
 from jiaodui.text.layout import MarkKind
 
+_MARKS = re.compile(r"[!-/:-@\[-`{-~]+")
 _BLANK_LINES = re.compile(r"(?>(?:[ \t\r]*+\n)*)")
 
 
@@ -117,6 +118,11 @@ def doubting(target: Prose, spans: Iterable[tuple[int, int]]) -> Prose:
         if (start := max(start, regions[-1].end) if regions else start) < end:
             regions.append(Region(start, end, Role.DOUBTFUL))
     return Screened(target, regions) if regions else target
+
+
+def marks_in(source: str, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """To be guarded: in what may be code, a half-width mark is no finding."""
+    return (mark.span() for span in spans for mark in _MARKS.finditer(source, *span))
 
 
 class _Piece(NamedTuple):

@@ -1,9 +1,9 @@
 """The text of a program's strings and comments, among its placeholders, tags and paths."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from jiaodui.documents.nested import Nested, Region, Role, Screened, doubting
+from jiaodui.documents.nested import Nested, Region, Role, Screened, doubting, marks_in
 from jiaodui.documents.prose import Prose
 from jiaodui.documents.textfile import Stretch
 from jiaodui.text.script import HAN, has_han
@@ -57,9 +57,11 @@ def markup_in(source: str, start: int, end: int) -> Iterator[Region]:
         yield Region(*found.span(), Role.DOUBTFUL if found["NAME"] else Role[found.lastgroup or ""])
 
 
-def screened(stretch: Stretch, regions: list[Region], doubtful: Iterable[tuple[int, int]] = ()) -> Prose:
+def screened(stretch: Stretch, regions: list[Region], doubtful: Sequence[tuple[int, int]] = ()) -> Prose:
     """`doubtful` spans may overlap the regions, and each other."""
     stretch.skeleton += [stretch.source[start:end] for start, end, _ in regions]
+    names = [(start, end) for start, end, role in regions if role is Role.DOUBTFUL]
+    stretch.guarded += marks_in(stretch.source, [*doubtful, *names])
     return Screened(doubting(stretch.prose, doubtful), regions, _escape)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from pathlib import Path
@@ -14,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from jiaodui.errors import JiaoduiError, describe_invalid
 from jiaodui.messages import tr
 from jiaodui.text.files import read_text
+from jiaodui.text.toml import parse_toml
 
 FORMAT_VERSION = 1
 _ROUTE = "/chat/completions"
@@ -58,12 +58,10 @@ def _read_user_file() -> _UserFile:
     if not os.path.isfile(path := user_file()):  # noqa: PTH113 (Path.is_file raises in a home that may not be entered)
         return _UserFile()
     try:
-        table = tomllib.loads(read_text(path))
+        table = parse_toml(read_text(path), path)
         if isinstance(made := table.get("version"), int) and made > FORMAT_VERSION:
             raise JiaoduiError(f"{path}: {tr('written for a newer jiaodui; upgrade to read it')}")
         return _UserFile.model_validate(table)
-    except tomllib.TOMLDecodeError as error:
-        raise JiaoduiError(tr("{path}: not valid TOML: {reason}", path=path, reason=error)) from None
     except ValidationError as error:
         raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
 

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
 from jiaodui.errors import JiaoduiError
+from jiaodui.messages import tr
 
 
 def plain_absolute(path: Path) -> Path:
@@ -14,14 +16,21 @@ def plain_absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))
 
 
+def is_pattern(line: str) -> bool:
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True
+
+
 class Patterns:
     def __init__(self, root: Path, lines: Sequence[str]) -> None:
         """The patterns start from `root`."""
         self._root = root.absolute()
-        try:
-            self._spec = GitIgnoreSpec.from_lines(lines)
-        except ValueError as error:
-            raise JiaoduiError(f"{root}: {error}") from None
+        for line in filterfalse(is_pattern, lines):
+            raise JiaoduiError(tr("{root}: {pattern!r} is not a valid pattern of file names", root=root, pattern=line))
+        self._spec = GitIgnoreSpec.from_lines(lines)
 
     def verdict(self, path: Path) -> bool | None:
         """True if it matches, False if a `!` pattern takes it back, None if no pattern speaks of it."""

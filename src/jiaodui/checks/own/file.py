@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from jiaodui.checks.rule import Rule, Wording
 from jiaodui.errors import JiaoduiError, describe_problem
 from jiaodui.messages import tr
 from jiaodui.text.files import BYTE_ORDER_MARK, read_text
+from jiaodui.text.toml import parse_toml
 
 FORMAT_VERSION = 1
 MOST_CHARACTERS = 1_000_000
@@ -26,7 +26,6 @@ _LONGEST_VALUE = 1000
 _NAME = r"\w[\w-]*(?:\.[\w-]+)*"
 _CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]"
 _OPENING = r"\s*(?:(?P<table>\[\[?)\s*)?[\"']?(?P<key>[\w-]+)[\"']?\s*[\]=]"
-_TOML_PLACE = r"(?s)(.*) \(at (?:line (\d+), column \d+|end of document)\)"
 
 _Key = tuple[str | int, ...]
 
@@ -90,27 +89,12 @@ def parse_rules(text: str, name: str) -> OwnRules:
         raise JiaoduiError(tr("{path}: over the limit of {limit:,} characters", path=name, limit=MOST_CHARACTERS))
     text = re.sub("\r\n?", "\n", re.sub("[\ud800-\udfff]", "\ufffd", text.removeprefix(BYTE_ORDER_MARK)))
     lines = _Lines(text, name)
-    file = _validated(_table(text, name), lines)
+    file = _validated(parse_toml(text, name), lines)
     return OwnRules(
         hashlib.sha256(text.encode()).hexdigest(),
         [(_rule(rule, lines, at), _clause(rule, lines, ("rule", at))) for at, rule in enumerate(file.rule)],
         [_clause(protect, lines, ("protect", at)) for at, protect in enumerate(file.protect)],
     )
-
-
-def _table(text: str, name: str) -> dict[str, object]:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        place, rows = re.fullmatch(_TOML_PLACE, str(error)), text.rstrip("\n").split("\n")
-        reason, line = (place[1], int(place[2] or len(rows))) if place else (str(error), 1)
-    # Outside strings and comments, where these marks are at home.
-    bare = re.sub(r"""\"[^"]*"|'[^']*'|#.*""", "", "".join(rows[line - 1 : line]))
-    if marks := re.findall("[“”‘’，＝【】［］\u3000]", bare):
-        reason = tr("{mark!r} must be typed half-width", mark=marks[0])
-    elif "\\" in reason or "hex" in reason:
-        reason = tr("put a pattern that has a backslash in single quotes")
-    raise JiaoduiError(tr("{path}: not valid TOML: {reason}", path=f"{name}:{line}", reason=reason))
 
 
 def _validated(table: dict[str, object], lines: _Lines) -> _File:

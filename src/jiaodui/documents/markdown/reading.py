@@ -19,7 +19,7 @@ from jiaodui.documents.markdown.front_matter import add_front_matter
 from jiaodui.documents.markdown.pandoc import add_captions, headings_named_in, names_in
 from jiaodui.documents.markdown.syntax import parser
 from jiaodui.documents.markdown.templates import Templates
-from jiaodui.documents.nested import Screened, doubting
+from jiaodui.documents.nested import Screened, doubting, marks_in
 from jiaodui.documents.textfile import Stretch
 from jiaodui.text.layout import MarkKind
 from jiaodui.text.script import han_of
@@ -184,7 +184,8 @@ def add_markdown(stretch: Stretch, body: int = 0, dialect: str = "markdown") -> 
     stretch.linked |= {link.anchor for link in links_in(source)}
     if dialect == "pandoc":
         stretch.linked |= headings_named_in(source)
-        templates.doubtful += names_in(source)
+        templates.doubtful += (names := list(names_in(source)))
+        stretch.guarded += marks_in(source, names)
         add_chunk = partial(add_captions, stretch)
     stretch.skeleton += [stretch.source[start:end] for start, end, _ in templates.regions]
     prose = Screened(doubting(stretch.prose, templates.doubtful), templates.regions)
