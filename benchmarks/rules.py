@@ -1,20 +1,24 @@
-"""The figures of docs/rules.md.
+"""The figures of docs/rules.md and docs/self-checks.md.
 
-python benchmarks/rules.py SHARED [notice] [fresh] [edited] [corpus] [speed] [--checks rules]
+python benchmarks/rules.py SHARED [notice] [fresh] [planted] [quiet] [edited] [corpus] [speed] [--checks rules]
 """
 
 import argparse
 import csv
 import gzip
+import json
 import random
 import re
+import tempfile
 import time
 from collections import Counter, defaultdict
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cache
-from itertools import groupby, islice
+from itertools import groupby, islice, product
 from pathlib import Path
+
+import docx
 
 from jiaodui import Proofreader
 from jiaodui.checks.model.checker import ModelChecker
@@ -31,6 +35,8 @@ PLANTED = 68
 BY_SENTENCE = ("number.total", "sentence.sides.condition")
 """Their note marks one of two parts that disagree, and the expected correction may change the other."""
 FRESH = Path(__file__).with_name("rules_fresh.txt")
+PLANTED_IN = sorted(Path(__file__).with_name("planted").glob("*.md"))
+MISTAKE = re.compile("⟦(.*?)→(.*?)⟧")
 AWKWARD = [
     "“",
     "）",
@@ -54,6 +60,11 @@ AWKWARD = [
     "一张汽车",
     "山西省西安市",
     "周建华说，周建桦说，周建华说。",
+    "5人占3%，",
+    "支付总价的1%，",
+    "见图1 ",
+    "[1] 甲. 乙[M]. 2015.\n",
+    "合计|1\n",
 ]
 
 
@@ -134,9 +145,10 @@ def fresh(given):
     print(f"fresh: {found.total()} of {len(rows)} found; {alarms} right sentences have a finding")
 
 
-def edited(given):
+def edited(given, ignore=()):
     """Prints every finding: only reading them tells which are real errors."""
-    pipeline, characters, count = pipeline_of(Proofreader(checks=["rules"], profile=given.profile)), 0, 0
+    pipeline = pipeline_of(Proofreader(checks=["rules"], profile=given.profile, ignore=ignore))
+    characters = count = 0
     for path in sorted((given.shared / "data/edited").glob("*/**/*.md")):
         document = open_document(path, "md", ReadOptions())
         characters += sum(len(han_of(part.text)) for part in document.parts())
@@ -145,6 +157,62 @@ def edited(given):
             change = in_short(edit.original, edit.replacement)
             print(f"{path.name}:{place.line} {edit.rule} {change}: {place.before}⟦{place.marked}⟧{place.after}")
     print(f"edited: {count} findings in {characters:,} Han characters")
+
+
+def as_word(markdown, path):
+    document = docx.Document()
+    for is_table, lines in groupby(markdown.splitlines(), lambda line: line.startswith("|")):
+        if is_table:
+            rows = [line.strip()[1:-1].split("|") for line in lines if line.strip("|-: ")]
+            for row, cells in zip(rows, document.add_table(len(rows), len(rows[0])).rows, strict=True):
+                for text, cell in zip(row, cells.cells, strict=False):
+                    cell.text = text.strip()
+        else:
+            for line in filter(str.strip, lines):
+                document.add_paragraph(line.lstrip("# "), "Heading 1" if line.startswith("#") else None)
+    document.save(path)
+
+
+def findings_as(form, markdown, pipeline):
+    plain = re.sub(r"\*\*|</?\w+[^<>]*>|!\[[^\]]*\]\(.*\)", "", markdown)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"document.{form}")
+        if form == "docx":
+            as_word(plain, path)
+        else:
+            path.write_text(markdown if form == "md" else re.sub("(?m)^#+ ", "", plain), "utf-8")
+        edits = [finding.edit for finding in find_in(open_document(path, form, ReadOptions()), pipeline)]
+    return Counter((edit.rule, edit.original[:30], edit.message) for edit in edits)
+
+
+def planted(given):
+    """All mistakes stand at once. One is found if a finding goes away when it alone is put right."""
+    pipeline = pipeline_of(Proofreader(checks=["rules"], profile="publishing"))
+    for path, form in product(PLANTED_IN, ("md", "docx", "txt")):
+        marked = path.read_text("utf-8")
+        mistakes, found = [*MISTAKE.finditer(marked)], 0
+        wrong, right = (findings_as(form, MISTAKE.sub(side, marked), pipeline) for side in (r"\1", r"\2"))
+        for mistake in mistakes:
+            mended = MISTAKE.sub(r"\1", marked[: mistake.start()] + mistake[2] + marked[mistake.end() :])
+            gone = wrong - right - findings_as(form, mended, pipeline)
+            found += bool(gone)
+            if form == "md" or not gone:
+                print(" ", mistake[0], *[f"{rule}: {message}" for rule, _, message in gone] or ["MISSED"])
+        print(f"{path.stem}.{form}: {found} of {len(mistakes)} found; on the right text: {[*right]}")
+
+
+def quiet(given):
+    """The default rules of docs/self-checks.md, on text in which no mistakes were planted."""
+    others = [name for name, rule in all_rules().items() if ".document." not in getattr(rule.find, "__module__", "")]
+    pipeline = pipeline_of(Proofreader(checks=["rules"], ignore=others))
+    for name in ("dev", "train", "cctc.dev"):
+        with gzip.open(given.shared / f"data/manuscripts/{name}.jsonl.gz", "rt", encoding="utf-8") as file:
+            reports = [*pipeline.check_many(json.loads(line)["text"] for line in file)]
+        for report in reports:
+            show(name, report.text, report.notes)
+        count, characters = sum(len(r.notes) for r in reports), sum(len(han_of(r.text)) for r in reports)
+        print(f"{name}: {count} findings in {characters:,} Han characters")
+    edited(given, others)
 
 
 def prose(shared):
@@ -200,7 +268,7 @@ def speed(given):
 
 
 def main():
-    measures = {"notice": notice, "fresh": fresh, "edited": edited, "corpus": corpus, "speed": speed}
+    measures = {measure.__name__: measure for measure in (notice, fresh, planted, quiet, edited, corpus, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(measures))

@@ -8,6 +8,7 @@ import pytest
 from jiaodui import JiaoduiError, Proofreader
 from jiaodui.checks.own import searches
 from jiaodui.checks.own.file import parse_rules
+from jiaodui.messages import speaking
 from jiaodui.proofreader import pipeline_of
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "own-rules.md").read_text(encoding="utf-8")
@@ -102,3 +103,9 @@ def test_no_pattern_hangs_a_check(check, monkeypatch):
 def test_a_faulty_file_gets_its_line_and_the_cause(text, said):
     with pytest.raises(JiaoduiError, match=said):
         parse_rules(text, "house.toml")
+
+
+@pytest.mark.parametrize("text", ["禁用词 最佳", RULE + "pattern = '(甲'"])
+def test_a_cause_in_chinese_has_none_of_a_librarys_english(text):
+    with speaking("zh"), pytest.raises(JiaoduiError, match=r"^规则:\d[^a-z]+$"):
+        parse_rules(text, "规则")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import re2
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
-from jiaodui.errors import JiaoduiError
+from jiaodui.errors import JiaoduiError, with_detail
 from jiaodui.messages import tr
 
 LONGEST_MATCH = 1000
@@ -68,7 +68,7 @@ class Pattern:
             if re.search(_LOOKAROUND, source):
                 raise JiaoduiError(tr("a pattern cannot look ahead or behind; use `except` or a group")) from None
             reason = error.args[0].decode(errors="replace").replace("(?m)", "", 1)
-            raise JiaoduiError(tr("not a valid pattern: {reason}", reason=reason)) from None
+            raise JiaoduiError(with_detail(tr("not a valid pattern"), reason)) from None
         if self._pattern.programsize > _LARGEST_PROGRAM:
             raise JiaoduiError(tr("the pattern is too large; split it, or list `words`"))
         self._replacement = replacement

@@ -114,9 +114,9 @@ def _disagreeing_counts(text: str) -> Iterator[Hit]:
     for match in (match for pattern in _COUNTS for match in compiled(pattern).finditer(text)):
         is_count = follows(match, "百分之") if compiled("[%％]").search(match[0]) else precedes(match, _MEASURE)
         # 太元八年（383年） is a year in two calendars.
-        is_count = is_count or (match["unit"] and (match["unit"] != "年" or follows(match, "[期限为]：?")))
+        has_unit = match["unit"] and (match["unit"] != "年" or follows(match, "[期限为]：?"))
         number = count_of(match["words"])
-        if is_count and number != int(match["digits"]) and not follows(match, rf"[{NUMERALS}第万点\d.]"):
+        if (is_count or has_unit) and number != int(match["digits"]) and not follows(match, rf"[{NUMERALS}第万点\d.]"):
             yield Hit(*match.span(), None, {"words": match["words"], "value": number, "digits": match["digits"]})
 
 

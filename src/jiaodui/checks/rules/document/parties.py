@@ -26,12 +26,14 @@ _DECLARED = (
     rf"(?P<roles>(?:{_ROLE})(?:名称|单位)? ?(?:[（(][^（()）\n]{{1,10}}[）)])?) ?[：:\n]\s{{0,3}}(?P<name>{_NAME})"
     rf"|(?:^|[，。：、与和由])(?P<named>{_NAME})[（(](?:以?下)?简?称"
 )
+_LEAD_IN = "[以于的了对为是]|选[取择]"
 _SHORT_NAME = '简称为?[：:]?[“"「]?([一-鿿]{4,8})[”"」）)]'
 _GENERIC = "有限|责任|股份|集团|[省市（）()]"
 _ALIKE_TRADES = ("科技 技术", "贸易 商贸", "建设 建筑", "设备 装备")
 _RELATED = "[子母分]公司|关联|旗下|控股|更名|原名|前身|变更"
 _MOST_PARTIES = 20
 """More are a list of firms, among which some are bound to be alike."""
+_MOST_AUTHORS = 500
 _AFTER_AN_AUTHOR = r" ?(?:[等和与及、（(\[［\ufffc在]|et al|and |教授|认为|指出|提出|发现)"
 
 
@@ -39,7 +41,7 @@ def _declared(text: str) -> Iterator[tuple[str, str]]:
     """Each party's name with each of its roles, or with none."""
     for match in compiled(_DECLARED).finditer(text) if compiled(_ENDING).search(text) else ():
         for role in compiled(_ROLE).findall(match["roles"] or "") or [""]:
-            yield match["name"] or match["named"], role
+            yield match["name"] or compiled(_LEAD_IN).split(match["named"])[-1], role
 
 
 def _short_names(text: str) -> list[str]:
@@ -83,12 +85,14 @@ def _parties(declared: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def slips_of(name: str, text: str) -> Iterator[tuple[int, str]]:
     """Where the text has this name with one character that sounds or looks alike, unless it tells the two apart."""
-    blanked = "|".join(f"{name[:at]}[一-鿿]{name[at + 1 :]}" for at in range(len(name)))
-    for match in re.finditer(blanked, text):
-        if is_plain_slip(match[0], name) and stands_alone(text, *match.span()) and not is_listed(match[0]):
-            around = sentence_before(text, match.start()) + "\n" + sentence_after(text, match.end())
-            if name not in around:
-                yield match.start(), match[0]
+    half = len(name) // 2
+    # One half is right, and a plain search for it is quick.
+    for offset, part in ((0, name[:half]), (half, name[half:])):
+        for start in (match.start() - offset for match in re.finditer(part, text) if match.start() >= offset):
+            odd = text[start : (end := start + len(name))]
+            is_slip = is_plain_slip(odd, name) and stands_alone(text, start, end) and not is_listed(odd)
+            if is_slip and name not in sentence_before(text, start) + "\n" + sentence_after(text, end):
+                yield start, odd
 
 
 def _misnamed_in_full(text: str, right: dict[str, str]) -> Iterator[tuple[int, str, str]]:
@@ -132,20 +136,31 @@ def _near_misses(name: str, text: str, start: int, end: int) -> Iterator[Match]:
             yield match
 
 
+def _unlike_entry(start: int, odd: str, name: str, number: int) -> Hit:
+    where = Wording(f"in entry [{number}]", f"文献[{number}]")
+    return Hit(start, start + len(odd), None, {"other": name, "where": where})
+
+
 def _misnamed_authors(context: Context) -> Iterator[Hit]:
     """Only a near miss counts, since a name before a citation need not be its author's."""
     text, citations = context.text, citations_in(context.text, context.layout)
-    sources = sources_in(text, context.layout) if citations else ()
+    sources = sources_in(text, context.layout) if citations else []
     authors = {source.number: _authors(source.text) for source in sources}
     hits = {}
     for citation in citations:
         lead = sentence_before(text, citation.start)
         listed = {name: number for number in citation.covered for name in authors.get(number, ())}
         for name, number in listed.items():
-            where = Wording(f"in entry [{number}]", f"文献[{number}]")
             for odd in _near_misses(name, text, citation.start - len(lead), citation.start):
                 if name.lower() not in lead.lower() and odd[0] not in listed:
-                    hits[odd.start()] = Hit(*odd.span(), None, {"other": name, "where": where})
+                    hits[odd.start()] = _unlike_entry(odd.start(), odd[0], name, number)
+    # Elsewhere in the text, a name of three characters is known by its sound.
+    known = {name: number for number, names in authors.items() for name in names if len(name) == 3}
+    body = text[: sources[0].list_start] if 0 < len(known) <= _MOST_AUTHORS else ""
+    for name in (name for name in known if name in body):
+        for start, slip in slips_of(name, body):
+            if slip not in known:
+                hits.setdefault(start, _unlike_entry(start, slip, name, known[name]))
     yield from hits.values()
 
 

@@ -28,7 +28,7 @@ from jiaodui.text.edit import Spans
 
 _SUBPART = rf"的?第{SPACE}?[（(]?(?P<part>{COUNT})[）)]?{SPACE}?(?P<sort>[款项項])"
 _DIVISION = (
-    rf"(?:第{SPACE}?(?P<number>{DOTTED}|{COUNT})|(?<![\d.A-Za-z])(?P<bare>{DOTTED})){SPACE}?"
+    rf"(?=[第\d])(?:第{SPACE}?(?P<number>{DOTTED}|{COUNT})|(?<![\d.A-Za-z])(?P<bare>{DOTTED})){SPACE}?"
     rf"(?P<unit>章|小?[节節](?![约省点能日课车])|[条條](?![件例])|款|项(?!目))(?:{_SUBPART})?"
 )
 _FORMULA = rf"(?:公式|式|方程){SPACE}?(?:{FORMULA}|(?P<bare>\d{{1,2}}[.－-]\d{{1,2}}(?!\d)|(?<=公式)\d\d?(?!\d)))"
@@ -174,7 +174,8 @@ def _inventory(context: Context) -> Inventory:
     if context.layout.marks or context.layout.headings:
         return Inventory([*things_in(context.text, context.layout), *context.counts(things_in)])
     inventory: Inventory = context.memory.get("reference") or Inventory(context.counts(things_in))
-    return context.memory.setdefault("reference", inventory)
+    context.memory["reference"] = inventory
+    return inventory
 
 
 def _missing(context: Context) -> Iterator[Hit]:
@@ -187,8 +188,8 @@ def _missing(context: Context) -> Iterator[Hit]:
             instead = Wording(f"; the nearest is {label}", f"，最接近的是“{label}”")
             yield Hit(start, end, None, {"thing": thing.replace("\ufffc", "-"), "instead": instead})
     for mark in context.layout.marked("dangling"):
-        thing = Wording(f"target for {mark.value}", f"{mark.value} 所引的对象")
-        yield Hit(mark.offset, min(mark.offset + 1, len(text)), None, {"thing": thing, "instead": ""})
+        target = Wording(f"target for {mark.value}", f"{mark.value} 所引的对象")
+        yield Hit(mark.offset, min(mark.offset + 1, len(text)), None, {"thing": target, "instead": ""})
 
 
 def _mistitled(context: Context) -> Iterator[Hit]:

@@ -21,6 +21,7 @@ _NO_CITATION = (
     r"(?<![A-Za-z])[a-z_][a-z_\d]*(?<!al)|[=∈×] ?"
     "|(?:区间|范围|数组|列表|向量|取值|形状|维度|尺寸|下标|索引)[为是在：]? ?"
 )
+_MAY_HAVE_A_LIST = r"[\[［]\d|[参參]\s*考\s*[文资]|(?i:references)"
 _LIKE_AN_ENTRY = f"{TYPE_CODE}|[.,，．] ?{YEAR}"
 _LONGEST_RANGE, _LONGEST_ENTRY = 50, 1000
 
@@ -53,7 +54,7 @@ def sources_in(text: str, layout: Layout) -> list[Source]:
     sources: list[Source] = []
     list_start: int | None = None
     is_headed = False
-    for line in lines_of(text, layout) if layout.marks or compiled(r"[\[［参參]|References").search(text) else ():
+    for line in lines_of(text, layout) if layout.marks or compiled(_MAY_HAVE_A_LIST).search(text) else ():
         pattern = compiled(f"{_NUMBER}|{_BARE_NUMBER}" if is_headed else _NUMBER)
         typed = pattern.match(line.text)
         number = typed or next(filter(None, map(pattern.fullmatch, line.numbers)), None)

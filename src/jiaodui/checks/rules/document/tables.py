@@ -22,7 +22,7 @@ _NOT_ADDED = (
     "单价|[率度比均龄号级]|标准|最[大小高低]|中位|[方偏误]差|系数|指数|年份|日期|时间|期限|增[长速幅减]|[/／每]"
     "|折扣|规格|得分|排名|[Pp] ?值|累[计积]|种类|类别数|[A-Za-z]{2}|F1"
 )
-_MAKES_A_WHOLE = "(?:付款|支付)比例|权重"
+_PAYMENTS = "付款|支付"
 _BLANK = r"[-—–/／\\无]{0,2}|免费|赠送"
 _NO_PLAIN_PART = "其中|^减|优惠|折扣|折让|扣除"
 _COLUMN_SUM = Wording("the column adds up to", "本列各项之和为")
@@ -122,9 +122,10 @@ def _wrong_totals(text: str, headers: dict[int, str], rows: Sequence[_Row]) -> I
                 yield Hit(total.start, total.end, None, {"how": _COLUMN_SUM, "value": shown(total_of(parts), total)})
 
 
-def _wrong_wholes(headers: dict[int, str], rows: Sequence[_Row]) -> Iterator[Hit]:
+def _wrong_wholes(headers: dict[int, str], rows: Sequence[_Row], *, of_payments: bool) -> Iterator[Hit]:
     """Instalments and weights make a whole, though no row says so."""
-    for column in (column for column, name in headers.items() if compiled(_MAKES_A_WHOLE).search(name)):
+    shares = compiled("^(?!累计).*(?:比例|占比)" if of_payments else "权重")
+    for column in (column for column, name in headers.items() if shares.search(name)):
         if len(parts := _column(rows, column)) == len(rows) and all(row.is_plain for row in rows):
             total, last = total_of(parts), parts[-1]
             whole = 100 if total > 50 else 1
@@ -229,7 +230,7 @@ def _wrong_figures(context: Context) -> Iterator[Hit]:
         body = rows[top:]
         hits = (
             *_wrong_results(headers, body),
-            *_wrong_wholes(headers, body),
+            *_wrong_wholes(headers, body, of_payments=any(compiled(_PAYMENTS).search(cell.text) for cell in named)),
             *_wrong_totals(context.text, headers, body),
         )
         yield from {hit.start: hit for hit in hits}.values()

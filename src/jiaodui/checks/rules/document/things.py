@@ -18,7 +18,7 @@ COUNT = r"(?:\d{1,4}|[一二三四五六七八九十百千零〇]{1,9})"
 _PARTED = r"\d{1,3}(?:[.．\-－–—‑\ufffc]\d{1,3}){0,3}(?!\d)"
 DOTTED = r"\d{1,2}(?:[.．]\d{1,2}){1,4}(?!\d)"
 LABEL = (
-    rf"(?:(?P<caption>附?[图圖表]|[图圖]表|算法|定理){SPACE}?(?P<parted>{_PARTED})"
+    rf"(?=[附图圖表算定])(?:(?P<caption>附?[图圖表]|[图圖]表|算法|定理){SPACE}?(?P<parted>{_PARTED})"
     rf"|(?P<annex>附[件录錄图圖表]|[图圖表](?![A-Z])){SPACE}?(?P<count>(?:{_PARTED}|[一二三四五六七八九十]{{1,3}}|[A-Z](?![A-Za-z]))))"
 )
 FORMULA = rf"[（(] ?(?P<formula>{_PARTED})[a-z]? ?[）)]"
@@ -26,8 +26,13 @@ FORMULA = rf"[（(] ?(?P<formula>{_PARTED})[a-z]? ?[）)]"
 _ITEM = rf"(?:(?P<dotted>{DOTTED})[.．、]?|[（(](?P<inner>{COUNT})[）)]|(?P<plain>{COUNT})(?P<mark>[.．、）)]|{SPACE}))"
 _DIVISION = rf"第{SPACE}?(?P<number>{COUNT}|{DOTTED}){SPACE}?(?P<unit>[章节節条條])"
 _DECORATION = rf"(?:{SPACE}|[#*>•·【\[-]|续|續)*+"
-_GOES_ON = "[，。、；,）)]|所示|[给列绘画]出|(?:显示|展示|反映|说明|描述|总结|汇总|比较|对比|呈现)[了的]|可[以知见]"
-_MAY_GO_ON = "[的中是为和与及至到则还也将]|显示|表明|说明|展示|表示|约定|规定|所[述列]|第"
+_GOES_ON = (
+    "[给列绘画]出|显示|表明|展示|反映|说明|描述|表示|(?:总结|汇总|比较|对比|呈现)[了的]|可[以知见]|[约规]定|所[述列]"
+    "|[的是为则还也将第]|中[，的可所给列各]|[和与及至到] ?[图表附第]"
+)
+_RUN_IN = rf"(?<=[^一-鿿，、（(]){LABEL}(?:[:：]|{SPACE}+[^\s，。]{{2,40}}(?:\s|\Z))"
+_TAG = rf"(?:{FORMULA}|\\tag\{{({_PARTED})\}})[\s$]*\Z"
+_LIKE_A_FORMULA = r"[=＝≤≥<>≈∑\ufffc]|\A(?:公?式)?\s*\Z"
 _CLOSING = "致 *谢|后 *记|结 *束 *语"
 _LAST_CHAPTER = "结论|总结|展望|结语|结束语|附则|尾声"
 _LONGEST_TITLE = 30
@@ -69,9 +74,9 @@ def title_of(text: str) -> str:
 def _is_a_sentence(rest: str) -> bool:
     """Whether a line that opens with a label and goes on like this only refers to the thing."""
     words = compiled(r"\A ?[（(][a-z][）)]").sub("", rest).lstrip()
-    has_stop = bool(compiled("[，。；]|：$").search(rest))
-    is_joined = rest[:1].isalpha()
-    return bool(compiled(_GOES_ON).match(words) or (has_stop and (is_joined or compiled(_MAY_GO_ON).match(words))))
+    if compiled("[，。、；,）)]|所示").match(words):
+        return True
+    return bool(compiled("。|[：；]$").search(rest) and (rest[:1].isalpha() or compiled(_GOES_ON).match(words)))
 
 
 def _opening(text: str, *, is_heading: bool) -> Iterator[Thing]:
@@ -80,8 +85,9 @@ def _opening(text: str, *, is_heading: bool) -> Iterator[Thing]:
     in_contents = bool(compiled(r"(?:\t|[.…·]{3}) ?\d{1,3}$").search(text[-9:]))
     if match := compiled(_DIVISION).match(text):
         rest, kind, number = text[match.end() :], kind_of(match["unit"]), number_of(match["number"])
-        is_sure = not (in_contents or _is_a_sentence(rest) or (kind != "条" and "。" in rest))
-        if is_sure or kind != "条" or not rest[:1].isalpha() or not compiled(_MAY_GO_ON).match(rest):
+        # A clause's text may follow its number, but an outline only says what a chapter is about.
+        is_sure = not in_contents and (kind == "条" or not compiled("[，。；]").search(rest))
+        if kind != "条" or not compiled("[约规]定|所[述列]|[的第]").match(rest):
             yield Thing(kind if len(number) == 1 else ".", number, match[0], title_of(rest), is_sure)
         return
     if match := compiled(_ITEM).match(text):
@@ -93,9 +99,8 @@ def _opening(text: str, *, is_heading: bool) -> Iterator[Thing]:
             is_title = is_heading or (len(rest) < _LONGEST_TITLE and not compiled("[，。；]").search(rest))
             if is_title or match["mark"] == "、":
                 kind = "1" if match["plain"].isdecimal() else "一"
-                yield Thing(
-                    kind, number_of(match["plain"]), f"{match[0]}{rest[:8]}", title_of(rest), is_title or kind == "一"
-                )
+                label = match[0] + rest[:8]
+                yield Thing(kind, number_of(match["plain"]), label, title_of(rest), is_title or kind == "一")
         text = rest
     if (match := compiled(f"[（(]?{LABEL}[）)]?").match(text)) and not _is_a_sentence(rest := text[match.end() :]):
         yield Thing(*labelled(match), match[0], title_of(rest))
@@ -103,28 +108,18 @@ def _opening(text: str, *, is_heading: bool) -> Iterator[Thing]:
 
 def _run_in_captions(line: Line) -> Iterator[Thing]:
     """Two figures side by side have their captions on one line, and a PDF may run one into other text."""
-    for match in compiled(rf"(?<=[^一-鿿，、（(]){LABEL}(?:[:：]|{SPACE}+[^\s，。]{{2,40}}(?:\s|\Z))").finditer(
-        line.text
-    ):
-        yield Thing(*labelled(match), match[0], is_sure=False)
+    return (Thing(*labelled(match), match[0], is_sure=False) for match in compiled(_RUN_IN).finditer(line.text))
 
 
 def _formulas(line: Line) -> Iterator[Thing]:
-    for number in line.numbers:
-        # Word numbers the items of a list as (1) too.
-        if (tag := compiled(f"式?{FORMULA}").fullmatch(number)) and (number[0] == "式" or not line.text):
-            yield Thing("式", number_of(tag["formula"]), f"式（{tag['formula']}）")
-    tag = compiled(rf"(?:{FORMULA}|\\tag\{{(?P<tag>{_PARTED})\}})[\s$]*\Z").search(
-        line.text, max(0, len(line.text) - 24)
-    )
-    if tag:
-        lead = line.text[: tag.start()]
-        is_referred_to = compiled(r"[^\s\ufffc]式 ?\Z").search(lead[-3:]) and not compiled(r"\s公式 ?\Z").search(
-            lead[-4:]
-        )
-        if not is_referred_to and compiled(r"[=＝≤≥<>≈∑\ufffc]|\A(?:公?式)?\s*\Z").search(lead):
-            written = tag["formula"] or tag["tag"]
-            yield Thing("式", number_of(written), f"式（{written}）")
+    # Word numbers the items of a list as (1) too.
+    tags = [compiled(f"式?{FORMULA}").fullmatch(n) for n in line.numbers if n.startswith("式") or not line.text]
+    typed = compiled(_TAG).search(line.text, max(0, len(line.text) - 24))
+    if typed and compiled(_LIKE_A_FORMULA).search(lead := line.text[: typed.start()]):
+        is_referred_to = compiled(r"[^\s\ufffc公]公?式 ?\Z").search(lead[-4:])
+        tags.append(None if is_referred_to else typed)
+    for written in (tag[tag.lastindex or 0] for tag in tags if tag):
+        yield Thing("式", number_of(written), f"式（{written}）")
 
 
 def _listed_annexes(line: Line) -> Iterator[Thing]:
