@@ -90,6 +90,19 @@ def test_only_the_flag_lowers_the_bar(fix, monkeypatch, sensitivity):
     assert fix("--sensitivity", sensitivity, text="祝你身体建康。")[0] == "祝你身体健康。"
 
 
+@pytest.mark.parametrize("sensitivity", ["thorough", "high"])
+def test_what_is_safe_only_at_the_settings_sensitivity_is_left(fix, monkeypatch, sensitivity):
+    def check(self, passages, preferences):
+        for verdict in usual(self, passages, preferences):
+            yield verdict.keeping(lambda edit: edit.original != "建康" or preferences.sensitivity == sensitivity)
+
+    usual = GlossaryChecker.check
+    monkeypatch.setattr(GlossaryChecker, "check", check)
+    configure(f'sensitivity = "{sensitivity}"')
+    text, said = fix(text="高数很难，祝你身体建康。")
+    assert (text, "left for you: 1;" in said) == ("高等数学很难，祝你身体建康。", True)
+
+
 def test_a_pair_of_marks_is_one_question(fix):
     text = '开展"回头看"活动，祝你建康，推行"双随机"检查。'
     fixed, said = fix("-i", "--profile", "publishing", text=text, stdin=b"n\nn\ny\n")

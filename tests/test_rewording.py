@@ -52,7 +52,7 @@ def fixed_checker(monkeypatch):
     ],
 )
 def test_text_formats_take_them(cli, kind, before, after):
-    assert cli("fix", "-", "--type", kind, stdin=before.encode()).text == after
+    assert cli("fix", "-", "--type", kind, "--apply", "grammar", stdin=before.encode()).text == after
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_text_formats_take_them(cli, kind, before, after):
     ],
 )
 def test_what_would_harm_the_markup_is_left_to_the_user(cli, kind, text):
-    result = cli("fix", "-", "--type", kind, stdin=text.encode())
+    result = cli("fix", "-", "--type", kind, "--apply", "grammar", stdin=text.encode())
     assert result.text == text
     assert "left for you" in result.err
 
@@ -91,7 +91,7 @@ def test_word_tracks_an_insertion_without_a_deletion(cli, tmp_path):
     tracked = docx.Document(io.BytesIO(cli("fix", "a.docx", "-o", "-").out)).element.body
     assert tracked.xpath("//w:ins/w:r[not(w:rPr/w:b)]/w:t/text()") == ["待"]
     assert [deleted.xpath("string()") for deleted in tracked.xpath("//w:del")] == ["赘"]
-    accepted = docx.Document(io.BytesIO(cli("fix", "a.docx", "--accept", "-o", "-").out))
+    accepted = docx.Document(io.BytesIO(cli("fix", "a.docx", "--accept", "--apply", "grammar", "-o", "-").out))
     assert [run.text for run in accepted.paragraphs[0].runs] == ["他迫不及", "待地来了。"]
 
 
@@ -101,7 +101,12 @@ def test_in_word_a_move_crosses_runs_only_if_they_look_alike(cli, tmp_path, bold
     paragraph = document.add_paragraph("要护")
     paragraph.add_run("保它").bold = bold or None
     document.save(tmp_path / "a.docx")
-    assert docx.Document(io.BytesIO(cli("fix", "a.docx", "--accept", "-o", "-").out)).paragraphs[0].text == result
+    assert (
+        docx.Document(io.BytesIO(cli("fix", "a.docx", "--accept", "--apply", "grammar", "-o", "-").out))
+        .paragraphs[0]
+        .text
+        == result
+    )
 
 
 def test_an_edit_that_keeps_a_character_is_still_shown_whole():

@@ -5,7 +5,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -13,7 +14,7 @@ from jiaodui.checks.outside.corrections import Correction
 from jiaodui.checks.registry import all_rules, is_own, is_under
 from jiaodui.cli.remembered import File, FileMemory
 from jiaodui.cli.selection import STANDARD, Selection
-from jiaodui.documents.document import Document, Finding, ReadOptions, Source
+from jiaodui.documents.document import Document, Finding, Place, ReadOptions, Source
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import open_document
 from jiaodui.documents.given import find_given
@@ -25,7 +26,6 @@ from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.reports.terminal import printable
 from jiaodui.runtime.folder import sha256_of
 from jiaodui.settings import Settings
-from jiaodui.text.edit import Edit
 from jiaodui.text.saving import replacing
 
 
@@ -73,13 +73,18 @@ class FileRun:
             return bool(preferences.own) and (rule in preferences.rules or rule not in names)
         return rule not in all_rules() or (rule in preferences.rules and all_rules()[rule] in self._pipeline.rules)
 
-    def is_safe(self, edit: Edit) -> bool:
-        """High sensitivity turns on further rules, which a setting alone must not have written."""
-        return edit.safe and (self._pipeline.preferences.trusted or edit.rule in self._rules_at_low)
+    def safety_in(self, document: Document) -> Callable[[Finding], bool]:
+        """A higher sensitivity trusts the model more. Unless a flag asked for it, `low` must agree."""
+        preferences = self._pipeline.preferences
+        if preferences.trusted or preferences.sensitivity in ("low", "normal"):
+            return lambda finding: finding.edit.safe
 
-    @cached_property
-    def _rules_at_low(self) -> frozenset[str]:
-        return self._pipeline.varied(sensitivity="low").preferences.rules
+        @cache
+        def at_low() -> set[tuple[Place, str]]:
+            pipeline = replace(self._pipeline, second_reader=None).varied(sensitivity="low")
+            return {(finding.place, finding.edit.replacement) for finding in find_in(document, pipeline)}
+
+        return lambda finding: finding.edit.safe and (finding.place, finding.edit.replacement) in at_low()
 
     @contextmanager
     def opened(self, path: Path) -> Iterator[Document]:

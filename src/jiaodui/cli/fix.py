@@ -181,14 +181,14 @@ class _Fixer:
         if self.review:
             groups = self.review.choose(str(path), groups)
         elif not tracked:
-            groups = [group for group in groups if all(map(self._may_write_unseen, group))]
+            is_safe = self._run.safety_in(document)
+            groups = [
+                group for group in groups if self._fixing.asks_for(group[0].edit.rule) or all(map(is_safe, group))
+            ]
         order = {id(option): n for n, finding in enumerate(found) for option in (finding, *finding.alternatives)}
         changes = sorted((finding for group in groups for finding in group), key=lambda finding: order[id(finding)])
         self._left += sum(map(len, wanted)) - len(changes) - len(comments)
         return changes, comments
-
-    def _may_write_unseen(self, finding: Finding) -> bool:
-        return self._run.is_safe(finding.edit) or self._fixing.asks_for(finding.edit.rule)
 
     def _wanted(self, path: Path, document: Document, found: list[Finding]) -> list[list[Finding]]:
         """Without those that the project has put up with."""
