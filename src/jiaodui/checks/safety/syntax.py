@@ -10,7 +10,7 @@ _NEAR = "[一-鿿]{0,8}"
 _OPEN_BEFORE = (
     # A call, a string that is assigned or passed, a placeholder, a tag.
     r"(?:[A-Za-z_][\w.]*\((?<![一-鿿]\()[^()]*|[(=\[{] ?['\"][^'\"]*|['\"] ?[,:] ?['\"][^'\"]*"
-    r"|\{[^{}，。]*|<[^<>，。 ]*"
+    r"|\{[^{}，。]*|<(?![\d=])[^<>，。 ]*"
     # An identifier, an option's value, an anchor, a handle, a path.
     rf"|(?:[_=@$\\]|(?<!#)#|(?:^|[^A-Za-z0-9一-鿿])\.{{0,2}}/|[a-z]/|/{_NEAR}/|--[a-z-]+ ){_NEAR})\Z"
 )
