@@ -9,7 +9,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-expect.set_options(timeout=30_000)
+# A busy machine may take long to start a browser.
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +31,7 @@ def chromium(driver):
 def visiting(browser, url, **options):
     """The page in a new profile. It may throw nothing, and may ask no other server for anything."""
     with browser.new_context(**options) as context:
+        context.set_default_timeout(PATIENCE_MS)
         page, problems = context.new_page(), []
         context.on("weberror", lambda error: problems.append(error.error))
         context.on("request", lambda request: url in request.url or problems.append(request.url))

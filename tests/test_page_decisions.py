@@ -113,3 +113,43 @@ def test_a_card_shows_the_sentence_of_a_stray_mark(ruled_page):
     enter(ruled_page, "天亮了。他说：“走吧。”。", "1 suggestion")
     press(ruled_page, "F8")
     expect(ruled_page.locator(".active .change")).to_have_text("他说：“走吧。”。")
+
+
+WORK_AT_RANDOM = """async () => {
+  const { Draft } = await import("./static/scripts/draft.js");
+  let seed = 1, decisions = 0;
+  const below = (count) => (seed = (seed * 48271) % 2147483647) % count, oneOf = (items) => items[below(items.length)];
+  const CURES = { 建: "健", 书书: "书", 提: "提高", 了: "", 通过: "通过" };
+  const words = (count) => Array.from({ length: count }, () => oneOf([...Object.keys(CURES), ..."。。\\n好天人"])).join("");
+  const found = (text) => [...text.matchAll(/建|书书|提(?!高)|了|通过/g)].map(({ 0: original, index: start }) => ({
+    start, end: start + original.length, original, replacement: CURES[original], alternatives: [],
+    rule: original === "了" ? "llm.extra" : "spelling.character", stands: original === "提" ? undefined : "low",
+  }));
+  for (let run = 0; run < 150; run++) {
+    const draft = new Draft();
+    draft.type(words(20), 0, true);
+    for (let step = 0; step < 40; step++) {
+      const { text } = draft, at = below(text.length + 1), added = words(below(3)), one = oneOf([...draft.open, null]);
+      oneOf([
+        () => draft.type(text.slice(0, at) + added + text.slice(at + below(4)), at + added.length, true),
+        () => draft.type(text.slice(at) + text.slice(0, at), 0, true),
+        () => draft.receive(found(text), () => true),
+        () => one && draft.canAccept(one) && draft.accept([{ ...one, chosen: one.replacement }]),
+        () => one && draft.ignore([one]),
+        () => draft.decided.length && draft.reopen(oneOf(draft.decided)),
+        () => draft.undo(),
+        () => draft.redo(),
+        () => below(4) || draft.load(JSON.parse(JSON.stringify(draft.stored))),
+      ])();
+      decisions += draft.decided.length;
+      const astray = [...draft.findings, ...draft.decided].find(({ start, end, chosen, original }) =>
+        end > draft.text.length || draft.text.slice(start, end) !== (chosen ?? original));
+      if (astray) return { run, step, before: text, after: draft.text, astray };
+    }
+  }
+  return decisions > 1000;
+}"""
+
+
+def test_whatever_the_user_does_each_card_stays_on_its_own_words(page):
+    assert page.evaluate(WORK_AT_RANDOM) is True

@@ -122,6 +122,10 @@ def test_the_tab_of_the_shown_file_is_in_view(page):
     for number in range(4):
         upload(page, {f"第{number}章.txt": "天气很好。".encode()})
         expect(page.get_by_label(f"Close 第{number}章.txt")).to_be_in_viewport()
+    upload(page, {"a.docx": word_file(["身体建康，这是问提。"])})
+    page.click("#accept-all")
+    expect(page.locator("#download")).to_have_text("Download with 2 tracked changes and 2 comments")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_a_file_that_cannot_be_checked_gets_advice_in_chinese(page, tmp_path):

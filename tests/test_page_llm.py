@@ -76,7 +76,7 @@ def test_a_files_corrections_are_tracked_and_a_second_reading_costs_nothing(llm_
     says(page, "1 suggestion")
     for tokens in ("100 in, 20 out", "0 in, 0 out"):
         page.click("#ask-llm")
-        expect(page.locator("#llm-account")).to_contain_text(tokens)
+        expect(page.locator("#llm-account")).to_have_text(f"Tokens: {tokens}.")
     page.get_by_text("Thorough", exact=True).click()
     says(page, "2 suggestions")
     page.locator(".headline").first.click()

@@ -58,7 +58,8 @@ def second_reading_routes(service: Service, llm: "Llm") -> APIRouter:
         pipeline = reading.added_to(order.pipeline(service))
 
         def account() -> Event:
-            return {"finished": True, "unread": reading.take_problems(), "summary": reading.summary()}
+            spent = {"sent": reading.tokens_sent, "received": reading.tokens_received, "dropped": reading.dropped}
+            return {"finished": True, "unread": reading.take_problems(), "summary": spent}
 
         if order.name:
             manuscript = await service.run(request, lambda _: Manuscript(order.name, content, most_characters))

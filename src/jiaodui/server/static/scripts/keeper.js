@@ -117,8 +117,10 @@ export class Keeper {
 
   /** The stored records that this tab does not show. */
   async others() {
-    const stored = [...allTexts(), ...(this.#hasResumed ? await allReviews() : [])];
-    return stored.filter(({ key, file }) => key !== (file ? this.#files.get(file)?.record : this.#text)?.key);
+    // A record may be replaced while the list is read.
+    const own = () => [...this.#files.values()].map(({ record }) => record.key), earlier = own();
+    const reviews = this.#hasResumed ? await allReviews() : [], shown = new Set([...earlier, ...own(), this.#text.key]);
+    return [...allTexts(), ...reviews].filter(({ key }) => !shown.has(key));
   }
 
   async remove({ key, file }) {

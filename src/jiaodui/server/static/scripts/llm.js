@@ -47,5 +47,5 @@ export function drawLlm({ text, reading }, voice) {
   say(byId("llm-hint"), job ? words.llmShare(Math.floor(100 * share)) : words.llmSends(setup.llm));
   const named = [...unread.slice(0, MOST_UNREAD), ...(unread.length > MOST_UNREAD ? [words.moreUnread(unread.length - MOST_UNREAD)] : [])];
   say(byId("llm-unread"), problem ? words.llmFailed + explain(problem, "", voice) : named.join("\n"));
-  say(byId("llm-account"), summary ? (isOutdated ? words.llmOutdated : summary) : "");
+  say(byId("llm-account"), summary ? (isOutdated ? words.llmOutdated : words.llmSpent(summary)) : "");
 }

@@ -13,8 +13,8 @@ const hangsOnWord = (finding) => finding.original.length < 2 && BY_WORD.includes
 const likeness = (one) => [one.rule, one.original, one.replacement, hangsOnWord(one) && one.term].join("\n");
 
 /** Protecting a single character would hide mistakes in every word that has it. */
-export const canProtect = ({ term, kind }) =>
-  kind !== "punctuation" && /^[\p{L}\p{N}]{2,}$/u.test(term) && term.length <= LONGEST_WORD;
+export const canProtect = ({ term, kind, rule }) =>
+  kind !== "punctuation" && rule !== "llm.note" && /^[\p{L}\p{N}]{2,}$/u.test(term) && term.length <= LONGEST_WORD;
 
 /** Gives a test of whether a span of the text touches one of the words. */
 function touching(words, text) {
