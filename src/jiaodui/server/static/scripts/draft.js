@@ -17,6 +17,12 @@ function findingsFollower(old, text, change) {
   };
 }
 
+/** A note is known by its words, which a change inside it alters. */
+const rewordedIn = (text) => (one) => {
+  const words = isNote(one) && text.slice(one.start, one.end);
+  return words ? { ...one, original: words, replacement: words } : one;
+};
+
 export class Draft extends Review {
   /** Sentences that the server has read, and so answers for from memory. */
   known = new Set();
@@ -64,7 +70,7 @@ export class Draft extends Review {
     const decided = follow(this.decided, this.strays.decided), found = follow(this.findings, this.strays.findings);
     this.#rewritten(follow);
     const returned = new Set(found.kept.map(({ id }) => id)), broken = new Set(found.lost.map(({ pair }) => pair));
-    const untouched = found.lost.filter(({ id }) => !returned.has(id)).flatMap(splice(this.text, [change]).carry);
+    const untouched = found.lost.filter(({ id }) => !returned.has(id)).flatMap(splice(this.text, [change]).carry).map(rewordedIn(text));
     const stale = (finding) => ({ ...finding, stale: true });
     const findings = [...found.kept.map((one) => (one.pair && broken.has(one.pair) ? stale(one) : one)), ...untouched.map(stale)];
     const strays = { decided: decided.strays, findings: found.strays.filter(({ span }) => span.stands && !span.stale) };
@@ -95,12 +101,7 @@ export class Draft extends Review {
   /** The page's own changes leave the rest of their sentences as decided or as found. */
   #spliced(changes) {
     const { text, carry, growth } = splice(this.text, changes);
-    // A note is known by its words, which a correction inside it changes.
-    const reworded = (one) => {
-      const words = isNote(one) && text.slice(one.start, one.end);
-      return words ? { ...one, original: words, replacement: words } : one;
-    };
-    const over = (findings) => findings.flatMap(carry).map(reworded);
+    const over = (findings) => findings.flatMap(carry).map(rewordedIn(text));
     this.#trail?.push(over);
     return [{ text, findings: over(this.findings), decided: over(this.decided) }, growth];
   }
