@@ -188,7 +188,7 @@ def findings_as(form, markdown, pipeline):
 def planted(given):
     """All mistakes stand at once. One is found if a finding goes away when it alone is put right."""
     pipeline = pipeline_of(Proofreader(checks=["rules"], profile="publishing"))
-    for path, form in product(PLANTED_IN, ("md", "docx", "txt")):
+    for path, form in product(PLANTED_IN, given.forms):
         marked = path.read_text("utf-8")
         mistakes, found = [*MISTAKE.finditer(marked)], 0
         wrong, right = (findings_as(form, MISTAKE.sub(side, marked), pipeline) for side in (r"\1", r"\2"))
@@ -279,6 +279,7 @@ def main():
     parser.add_argument("--every", type=int, default=1, metavar="N", help="corpus: check every Nth page")
     parser.add_argument("--first", type=int, default=0, metavar="N", help="corpus: the page to begin with")
     parser.add_argument("--sample", type=int, default=20, metavar="N", help="corpus: findings to print for a rule")
+    parser.add_argument("--forms", nargs="+", default=["md", "docx", "txt"], help="planted: the formats to try")
     given = parser.parse_args()
     for name in given.measures or measures:
         measures[name](given)

@@ -8,3 +8,12 @@ SURNAMES = frozenset(
 """Common ones, without those that are far more often ordinary words."""
 ALSO_WORDS = frozenset("于方高金白石江万武文安常史任严关龙钱毛兰付古管路温商易解房车成向时华宁包左符蓝席景米甘谷宣尚")
 RARE_SURNAMES = frozenset("於鍾乾藉竺辜阙卞仇佟栾刁桂郁邝缪揭麦巫区冼荆雍燕仲闵奚宫费廉")
+
+ALL_SURNAMES = SURNAMES | frozenset(
+    "方高于金白石江任付文常万安谷武钱严毛关章宁申温尚易包路管解代左成华明房游符单项兰闵席卫查柏米隋甘边丛鞠闻"
+    "郗庾宓芮仲阚裘晏郦臧瞿栾鄢郁谈荣桂景蓝佟沙商燕寇桑党费匡奚昌花酆廉乐皮卞元平狄贝茅屈阮麻强危刁郜巫乌弓牧"
+    "隗侬仇戎祖束幸司韶蓟薄印宿怀邰鄂索咸蒙郏浦尉迟慕连茹习宦容古慎戈暨居衡步满弘国广禄阙东殳沃利蔚越夔隆师巩"
+    "厍晁勾敖融冷訾简空毋乜养须丰巢蒯相荆红竺权逯盖益桓滑嵇应宣贲杭诸钮缪干糜松井富宫封储汲邴伊双莘贡劳逄姬扶"
+    "堵宰雍璩濮寿通扈冀农别充鱼郎伏计湛禹云凤苑楚邝谌邸冼揭佘麦区晋展楼盘朴卿修栗漆鹿原阳海南辜粟"
+)
+"""With rare ones and those that are words too, for where something else shows that a name may stand."""

@@ -12,7 +12,7 @@ from jiaodui.checks.rules.numerals import DIGITS
 from jiaodui.checks.rules.patterns import Match, compiled
 from jiaodui.checks.rules.places import is_division
 from jiaodui.checks.rules.surroundings import before, precedes, sentence_after, sentence_before
-from jiaodui.hanzi.surnames import SURNAMES
+from jiaodui.hanzi.surnames import ALL_SURNAMES
 from jiaodui.lexicon.segmentation import is_listed, stands_alone
 from jiaodui.text.edit import Spans
 
@@ -125,7 +125,7 @@ def _misnamed_parties(context: Context) -> Iterator[Hit]:
 def _authors(entry: str) -> list[str]:
     """The first few, by their surnames if in Latin letters."""
     names = compiled("[一-鿿]+|[A-Za-z]{5,}").findall(compiled("[.．。]").split(entry)[0])[:6]
-    return [name for name in names if name.isascii() or (len(name) in (2, 3) and name[0] in SURNAMES)]
+    return [name for name in names if name.isascii() or (len(name) in (2, 3) and name[0] in ALL_SURNAMES)]
 
 
 def _near_misses(name: str, text: str, start: int, end: int) -> Iterator[Match]:

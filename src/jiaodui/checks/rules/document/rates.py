@@ -26,11 +26,19 @@ _FRACTIONS = (
 _OF_ALL = "(?:全部|全体|所有|有效|总|调查|受访|被调查|合同|样本|问卷|[人总]?[数量额价体]|者|对象|病例)*"
 _SHARE = (
     r"[^\d，,。；;、（(]{0,10}[，,（(]? ?"
-    r"(?:所?占(?P<base>[^\d，,。；;、]{0,10}?)的?(?:比[例重]?)?[为达是]?[到了]?|(?<=[（(])) ?"
+    r"(?:所?占(?P<base>[^\d，,。；;、]{0,10}?)的?(?:比[例重]?)?[为达是]?[到了]?|(?<=[（(])|比[例重][为达]) ?"
 )
 _AMONG = r"[^\d。]{0,12}?(?:[，,。]其中|中[，,]?)[^\d，,。]{0,16}"
 _NAMED = r"(?P<stem>[一-鿿]{2})率(?:[为达是：:]|达到|高达|仅为)? ?\Z"
-_ALSO_NAMED = {"准确": "正确", "应答": "回收", "响应": "回收", "回收": "收回", "正确": "答对"}
+_SAME_THING = (
+    "准确 正确 答对",
+    "回收 收回 应答 响应",
+    "发生 出现 发病",
+    "检出 检测出 检测到 识别出",
+    "合格 达标 满足 符合",
+    "随访 完成",
+)
+_BREAK = r"[\d，,。；;、\n]"
 _COUNTED = {*"人例份个家件项户台篇张幅条次起株只组批所元"}
 _UP = "增[长加大]|提[高升]|上[升涨调]|[攀跃]升|扩大|延长|[升增涨]"
 _DOWN = "下[降跌滑调]|降低|减[少小]|缩[短小减]|回落|[降减跌]"
@@ -38,7 +46,7 @@ _FROM_TO = rf"(?:(?P<up>{_UP})|(?P<down>{_DOWN})|调整|变)了?[到至为]了?"
 _BY = (
     rf"(?:(?:{_UP}|{_DOWN}|[高多]出|节[省约])了?|(?:[增降涨]幅|增长率|(?:{_UP}|{_DOWN})幅度)(?:[为达是]|达到)?) ?(?=\d)"
 )
-_OWNER = r"(?:[^，,。；;、]{1,16}的|\d{4}年[底末初]?|原来|原先|每[年月日天人])? ?"
+_OWNER = r"(?:[^，,。；;、]{1,16}的|\d{4}年[底末初]?|原来|原先)?(?:每[^\d\W]{1,3}|人民币|[¥￥])? ?"
 _RANK = "排[名位行]|名次|位[次居列]|负|零下|贬|汇率|亏|降幅"
 _LESS_IS_BETTER = "精度|分辨|误差|成绩|纪录|灵敏|耗|延|时间|损失|错误|制程|工艺|性能"
 _TIMES = ("秒", "毫秒", "分钟", "小时", "天", "ms", "s", "min")
@@ -49,12 +57,16 @@ def _note(stated: Quantity, how: str, value: Decimal) -> Hit:
     return Hit(stated.start, stated.end, None, {"how": how, "value": shown(value, stated)})
 
 
+def _not_the_ratio(stated: Quantity, part: Decimal, whole: Decimal) -> Hit:
+    return _note(stated, f"{shown(part)} ÷ {shown(whole)}", 100 * part / whole)
+
+
 def _wrong_fractions(text: str) -> Iterator[Hit]:
     for match in (match for pattern in _FRACTIONS for match in compiled(pattern).finditer(text)):
         part, whole = Decimal(match["part"]), Decimal(match["whole"])
         stated = next(quantities_in(text, match.start("at"), match.end()), None)
         if stated and part < whole and not stated.is_vague and not is_ratio(stated, part, whole):
-            yield _note(stated, f"{part} ÷ {whole}", 100 * part / whole)
+            yield _not_the_ratio(stated, part, whole)
 
 
 def _can_be_made(stated: Quantity, parts: Sequence[Quantity], wholes: Sequence[Quantity]) -> bool:
@@ -103,43 +115,56 @@ def _wrong_share(text: str, earlier: list[Quantity], stated: Quantity) -> Hit | 
     slack = max(found.slack for found in (count, *wholes))
     if any(is_ratio(stated, count.value, base, slack) for base in (*bases, *(q.value for q in (*earlier, *parts)))):
         return None
-    if siblings:
-        agreed = [base for base in bases if base and all(is_ratio(b, a.value, base, slack) for a, b in siblings)]
-    else:
-        is_of_all = len(wholes) == 1 and link["base"] is not None and compiled(_OF_ALL).fullmatch(link["base"])
-        is_part = is_of_all and not wholes[0].is_vague and compiled(_AMONG).fullmatch(text, wholes[0].end, count.start)
-        agreed = bases[:1] if is_part else []
-    return (
-        _note(stated, f"{shown(count.value)} ÷ {shown(agreed[0])}", 100 * count.value / agreed[0]) if agreed else None
+    if wholes and compiled(_OF_ALL).fullmatch(link["base"] or "") and _is_among(text, count, wholes[0]):
+        return _not_the_ratio(stated, count.value, wholes[0].value)
+    agreed = (base for base in bases if siblings and all(is_ratio(b, a.value, base, slack) for a, b in siblings))
+    return next((_not_the_ratio(stated, count.value, base) for base in agreed), None)
+
+
+def _is_among(text: str, part: Quantity, whole: Quantity) -> bool:
+    return not whole.is_vague and compiled(_AMONG).fullmatch(text, whole.end, part.start) is not None
+
+
+def _wrong_share_of_a_figure(text: str, earlier: list[Quantity], stated: Quantity) -> Hit | None:
+    """保证金8万元，占总价200万元的5%."""
+    if not earlier or text[earlier[-1].end : stated.start].strip("）) ") != "的":
+        return None
+    *others, whole = earlier
+    start = sentence_start(text, whole.start)
+    parts = [q for q in others if q.start >= start and q.unit == whole.unit != "" and q.value < whole.value]
+    if not parts or any(found.is_vague for found in (*parts, whole, stated)) or _can_be_made(stated, parts, [whole]):
+        return None
+    is_share = compiled(r"[^\d；;]{0,24}(?:占|相当于|即为?)[^\d，,；;]{0,12}").fullmatch(
+        text, parts[-1].end, whole.start
     )
+    return _not_the_ratio(stated, parts[-1].value, whole.value) if is_share else None
+
+
+def _clause_of(text: str, count: Quantity, end: int) -> str:
+    lead = compiled(_BREAK).split(text[max(0, count.start - 12) : count.start])[-1]
+    return lead + compiled(_BREAK).split(text[count.end : min(count.end + 12, end)])[0]
 
 
 def _wrong_named_rate(text: str, earlier: list[Quantity], stated: Quantity) -> Hit | None:
     """发放300份，回收280份，回收率为95%: a count that the rate is named after, and a larger one."""
     named = compiled(_NAMED).search(text, max(0, stated.start - 7), stated.start)
     counts = [found for found in earlier if found.unit in _COUNTED]
-    if not named or stated.is_vague or any(found.is_vague for found in counts):
+    if not named or any(found.is_vague for found in (*counts, stated)):
         return None
-    stems = {named["stem"], _ALSO_NAMED.get(named["stem"], named["stem"])}
-    if text.endswith("有效", 0, named.start()):
-        stems = {"有效"}
-
-    def clause(found: Quantity) -> str:
-        lead = compiled(r"[\d，,。；;、\n]").split(text[max(0, found.start - 12) : found.start])[-1]
-        return lead + compiled(r"[\d，,。；;、\n]").split(text[found.end : min(found.end + 12, named.start())])[0]
-
-    parts = [found for found in counts if any(stem in clause(found) for stem in stems)]
-    wholes = [found for found in counts if parts and found.unit == parts[-1].unit and found.value > parts[-1].value]
-    if (
-        not wholes
-        or "率" in text[parts[-1].end : named.start()].replace("回收率", "")
-        or _can_be_made(stated, counts, counts)
-    ):
+    stem = "有效" if text.endswith("有效", 0, named.start()) else named["stem"]
+    words = next((row.split() for row in _SAME_THING if stem in row.split()), [stem])
+    clauses = {count: _clause_of(text, count, named.start()) for count in counts}
+    parts = [count for count, clause in clauses.items() if any(word in clause for word in words)]
+    if not parts or "率" in text[parts[-1].end : named.start()].replace("回收率", ""):
         return None
-    part, whole = parts[-1].value, wholes[0 if named["stem"] == "回收" else -1].value
-    if any(denial + named["stem"] in clause(parts[-1]) for denial in "不未无非"):
-        return _note(stated, f"1 − {shown(part)} ÷ {shown(whole)}", 100 - 100 * part / whole)
-    return _note(stated, f"{shown(part)} ÷ {shown(whole)}", 100 * part / whole)
+    part = parts[-1]
+    wholes = [count.value for count in counts if count.unit == part.unit and count.value > part.value]
+    if not wholes or _can_be_made(stated, counts, counts):
+        return None
+    whole = wholes[0 if named["stem"] == "回收" else -1]
+    if any(denial + stem in clauses[part] for denial in "不未无非"):
+        return _note(stated, f"1 − {shown(part.value)} ÷ {shown(whole)}", 100 - 100 * part.value / whole)
+    return _not_the_ratio(stated, part.value, whole)
 
 
 def _ends(text: str, verb: Match) -> tuple[Quantity, Quantity] | None:
@@ -159,12 +184,12 @@ def _ends(text: str, verb: Match) -> tuple[Quantity, Quantity] | None:
 
 
 def _per(text: str, found: Quantity) -> str:
-    return "".join(compiled("[每/]([年月日天人秒])").findall(text, max(0, found.start - 2), found.end + 2))
+    return "".join(compiled("[每/]([年月日天人秒小分])").findall(text, max(0, found.start - 3), found.end + 2))
 
 
 def _may_run_backwards(text: str, verb: Match, old: Quantity, new: Quantity) -> bool:
     """A rank rises as its number falls, and an error or a time is improved so."""
-    subject = text[sentence_start(text, old.start, reach=30) : old.start]
+    subject = compiled("[；;]").split(text[sentence_start(text, old.start, reach=30) : old.start])[-1]
     is_rank = text[new.end - 1] in "位名" and verb[0][0] not in "增减扩缩"
     less_is_better = new.unit in _TIMES or (new.unit not in ("%", "分") and compiled(_LESS_IS_BETTER).search(subject))
     return bool(is_rank or (verb[0][0] == "提" and less_is_better) or compiled(_RANK).search(subject))
@@ -250,8 +275,8 @@ def _wrong_rates(context: Context) -> Iterator[Hit]:
     for stated in percents_in(text):
         start = sentence_start(text, stated.start, sentences=3, reach=300)
         earlier = [*quantities_in(text, start, stated.start)][-_MOST_NUMBERS:]
-        if hit := _wrong_share(text, earlier, stated) or _wrong_named_rate(text, earlier, stated):
-            yield hit
+        hits = (find(text, earlier, stated) for find in (_wrong_share, _wrong_share_of_a_figure, _wrong_named_rate))
+        yield from filter(None, hits)
 
 
 _SOURCE = Wording("arithmetic", "算术")

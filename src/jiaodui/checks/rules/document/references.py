@@ -85,7 +85,9 @@ def _is_a_division(match: Match, *, is_own: bool) -> bool:
     """Not as in 第三条道路, 航速3.5节 or 第二款产品."""
     if match["unit"] in "款项" and "." not in match[0]:
         return False
-    if match["bare"] and not (is_own or follows(match, rf"(?:{_POINTS}|^) ?")):
+    if match["bare"] and match["unit"][-1] in "节節":
+        return not follows(match, "速度?.{0,3}|[约达]")
+    if match["bare"] and not (is_own or follows(match, rf"(?:{_POINTS}|^|[，。；]) ?")):
         return False
     return match["unit"] not in "条條" or is_own or precedes(match, _AFTER_A_CLAUSE) or follows(match, "[按照据见反]")
 

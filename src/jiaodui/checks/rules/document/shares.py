@@ -19,7 +19,8 @@ _PRICE = "总价款?|价款|总金?额|合同(?:金额|价格?|款项?|额)|总?
 _STAGE = "[预首]付款?|首[期笔]款?|定金|进度款|[到发交]货款|[初终]验款|验收款|尾款|余款|质保金|质量保证金|第.[期笔次]"
 _REST = "尾款|余款|剩余|其余|余下"
 _OF_THE_PRICE = (
-    rf"(?:{_PRICE}|{_STAGE}|{_REST}|支付|[，,后]再?付)[的为：:（(]{{0,2}}(?:比例为?)? ?(?:百分之.{{1,4}}[（(])?\Z"
+    rf"(?:{_PRICE}|{_STAGE}|{_REST}|支付|[，,后]再?付)(?:[（(]\w+[）)])?"
+    r"[的为：:（(]{0,2}(?:比例为?)? ?(?:百分之.{1,4}[（(])?\Z"
 )
 _FOR_A_STAGE = rf"[）)]?(?:的|作为)(?:{_STAGE}|合同|款)"
 _CLOSES = f"{_REST}|质保|质量保证金|保修|最后|付清|结清|验收|终验|第[三四五][期笔次]"
@@ -40,6 +41,10 @@ _DIVIDES = (
     "由[^，,]*[%％][^，,]*[%％][^，,]*[构组]成",
 )
 """Sentences whose shares are all the parts of one whole."""
+_DIVIDES_SOME = (
+    r"\A(?!.*(?:多选|选择|使用|认为|原因|年))[^%％]*(?:(?:分别|依次|各)占(?:样本|总|全部|\d)|占比(?:分别|依次))"
+)
+"""Its parts may not be all, but they cannot be more."""
 _NO_DIVISION = "[^比]率|增|[降减]|提[高升]|[比较]上|同比|[高低]于|分别[比较]|其中.*其中"
 
 
@@ -133,7 +138,9 @@ def _wrong_divisions(text: str) -> Iterator[Hit]:
         named = len({*compiled("[甲乙丙丁]方|(?:训练|验证|测试)集").findall(said)})
         if len(shares) >= max(2, named) and not any(share.is_vague for share in shares):
             slack = sum(share.slack for share in shares if share.step < 1 or share.value % 5)
-            if slack < abs(total_of(shares) - 100) <= 30 and any(compiled(way).search(said) for way in _DIVIDES):
+            excess = total_of(shares) - 100
+            is_over = excess > 0 and len(shares) > 2 and compiled(_DIVIDES_SOME).search(said)
+            if slack < abs(excess) <= 30 and (is_over or any(compiled(way).search(said) for way in _DIVIDES)):
                 yield _not_whole(shares)
 
 
