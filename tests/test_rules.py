@@ -6,8 +6,11 @@ from string import Formatter
 
 import pytest
 
-from jiaodui import JiaoduiError, Proofreader
+from jiaodui import JiaoduiError, Proofreader, Report
 from jiaodui.checks.registry import all_rules
+from jiaodui.documents.document import ReadOptions
+from jiaodui.documents.findings import find_in
+from jiaodui.documents.formats import open_document
 from jiaodui.proofreader import pipeline_of
 
 WRITTEN = [rule for rule in all_rules().values() if rule.find]
@@ -16,6 +19,13 @@ WRITTEN = [rule for rule in all_rules().values() if rule.find]
 @pytest.fixture(scope="module")
 def by_rules():
     return pipeline_of(Proofreader(checks=["rules"]))
+
+
+def checked(pipeline, rule, texts):
+    if not rule.examples_in:
+        return list(pipeline.check_many(texts))
+    found = {text: find_in(open_document(text.encode(), rule.examples_in, ReadOptions()), pipeline) for text in texts}
+    return [Report(text, [], [finding.edit for finding in findings]) for text, findings in found.items()]
 
 
 @pytest.mark.parametrize("rule", WRITTEN, ids=lambda rule: rule.name)
@@ -27,9 +37,9 @@ def test_a_rules_examples(by_rules, request, rule):
     assert rule.wrong
     assert rule.right
     for language in ("en", "zh"):
-        reports = list(alone.varied(language=language).check_many(rule.wrong))
+        reports = checked(alone.varied(language=language), rule, rule.wrong)
         assert {r.text: None if r.notes and not r.edits else r.corrected for r in reports} == rule.wrong
-    reports = alone.check_many([*rule.right, *filter(None, rule.wrong.values())])
+    reports = checked(alone, rule, [*rule.right, *filter(None, rule.wrong.values())])
     assert [(report.text, report.edits + report.notes) for report in reports if report.edits or report.notes] == []
 
 

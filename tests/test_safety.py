@@ -43,6 +43,8 @@ MAY_BE_RIGHT = [
     "请填写“主机:端口”，然后保存。",
     "引用别的表时，使用工作表名!单元格。",
     "如果这个字符是?也好办，照样处理。",
+    "运行以后，程序会打印“早上好, 朋友!”，然后退出。",
+    "建一张表，以 城市: 人口 为映射，再排序。",
     "大家都知道，世界首富比尔?盖茨退学了。",
     "好的，走吧。\n  --libs 库,库  跳过这些库，然后退出",
     # Code and paths.
@@ -126,6 +128,9 @@ def is_safe(proofreader, typed, meant, rule, confidence=1.0, *, trusted=False):
         ("他很早就走了。", "她很早就走了。", "spelling.character"),
         ("东晋定都建康。", "东晋定都健康。", "spelling.character"),
         ("这是王建康写的。", "这是王健康写的。", "spelling.character"),
+        ("这家的菜灰常好吃。", "这家的菜非常好吃。", "spelling.character"),
+        ("他找到了买方爷爷。", "他找到了买房爷爷。", "spelling.character"),
+        ("他将信半疑地走了。", "他将半信半疑地走了。", "grammar.missing"),
         ("我们去拍拍照。", "我们去拍照。", "grammar.extra"),
         ("为达到目的的人。", "为达到目的人。", "grammar.extra"),
         ("他的水平增加了。", "他的水平提高了。", "grammar.word_choice"),

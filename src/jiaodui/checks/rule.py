@@ -102,6 +102,8 @@ class Rule:
     """Texts that break it, each as corrected, or with None if it gets a note."""
     right: Sequence[str] = ()
     """Texts that it must leave alone."""
+    examples_in: str = ""
+    """The format of those texts, if only its markup can show the fault."""
     find: Finder | None = None
     """None if the model or the glossary finds it."""
     kind: str = ""

@@ -54,4 +54,9 @@ def placed(part: Part, edits: Iterable[Edit], lexicon: Lexicon) -> list[Finding]
         alternatives = tuple(other for other in others if other and other.writable)
         term = term_around(part.text, finding.edit, lexicon)
         findings.append(finding._replace(term=term, alternatives=alternatives))
-    return part.vetted(findings)
+    # A space that cannot go is the markup's, as in `*好，* 他说`, or was put there by a PDF's reader.
+    return [finding for finding in part.vetted(findings) if finding.writable or not _only_deletes_space(finding.edit)]
+
+
+def _only_deletes_space(edit: Edit) -> bool:
+    return edit.original.isspace() and not edit.replacement

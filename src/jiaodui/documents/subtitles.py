@@ -32,6 +32,7 @@ def _escape(text: str) -> str | None:
 
 def _add_cue(prose: Prose, source: str, start: int, end: int, number: object, time: str) -> None:
     where = tr("cue {number}, {time}", number=number, time=time)
+    prose.mark("cue", time)
     for piece in _PIECE.finditer(source, start, end):
         if piece.lastgroup is None:
             prose.add(piece[0], piece.start(), owner=where, escape=_escape)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-MarkKind = Literal["line", "number", "table", "row", "cell", "table_end", "link", "link_end", "cite", "dangling"]
+MarkKind = Literal["line", "number", "table", "row", "cell", "table_end", "link", "link_end", "cite", "dangling", "cue"]
 """
 - `line`: a line begins within a paragraph.
 - `number`: the format numbers what begins here, and the value is what it would print: 第3条, 2., 图1, [4], 式(2.1).
@@ -11,6 +11,7 @@ MarkKind = Literal["line", "number", "table", "row", "cell", "table_end", "link"
 - `link`: the text up to `link_end` leads to another file.
 - `cite`: the format prints a citation here, and the value is its number.
 - `dangling`: the markup refers to a label that the document lacks, and the value is that markup.
+- `cue`: a subtitle begins, and the value is its time.
 """
 
 

@@ -20,11 +20,9 @@ class GlossaryChecker:
         return ()
 
     def check(self, passages: Iterable[Passage], preferences: Preferences) -> Iterator[Verdict]:
-        cautious = preferences.sensitivity == "low"
         for passage in passages:
             verdicts = [
-                glossary.match(passage.text, self._lexicon, preferences.language, cautious=cautious)
-                for glossary in preferences.glossaries
+                glossary.match(passage.text, self._lexicon, preferences.language) for glossary in preferences.glossaries
             ]
             edits = settle(*(verdict.keeping(preferences.wants) for verdict in verdicts))
             yield Verdict(edits, [span for verdict in verdicts for span in verdict.protected])

@@ -12,7 +12,7 @@ FORM = Rule(
 )
 NEAR_MISS = Rule(
     name="glossary.near_miss",
-    title=Wording("One character away from a term in the glossary", "与词表中的词只差一个音近或形近字"),
+    title=Wording("Nearly a term in the glossary", "与词表中的词同音，或只差一个字"),
     source=_SOURCE,
 )
 RULES = [FORM, NEAR_MISS]

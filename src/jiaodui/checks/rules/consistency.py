@@ -19,7 +19,7 @@ _MOST_RIVALS = 5
 _BELIEVED = 3
 """A spelling that the user's other texts have this often is a name of its own."""
 _FUNCTION_WORDS = "的地得是在有了和与及或等于从到当但也都就这那该各某其此本你我他她"
-_SORTS = ("person", "unsure", "place", "foreign", "term")
+_SORTS = ("person", "unsure", "short", "place", "foreign", "term")
 _NAME_TAGS = ("nr", "ns", "nz")
 _SURNAME = f"欧阳|司马|上官|诸葛|司徒|皇甫|慕容|[{''.join(sorted(SURNAMES))}方高于金白石江]"
 _TITLES = "同志|先生|女士|老师|教授|博士|院士|医生|律师|同学|主任|书记|经理|主席|[局处科部院校厅所县市省镇队组会行]长"
@@ -46,6 +46,8 @@ def _may_be_names(text: str) -> Iterator[tuple[int, str, str]]:
         start = match.start()
         is_person = match[2] or compiled(f"(?:{_ROLES})[：:]?$").search(text, max(0, start - 4), start)
         yield start, match[0] + match[1], "person" if is_person else "unsure"
+    for match in compiled(f"[{''.join(sorted(SURNAMES))}](?=({_HAN}))").finditer(text):
+        yield match.start(), match[0] + match[1], "short"
     for match in compiled(_KINDS).finditer(text):
         if match.start() > 1 and compiled(_STEM).match(text, match.start() - 2):
             yield match.start() - 2, text[match.start() - 2 : match.end()], "place"
@@ -96,7 +98,7 @@ def _is_same_name(odd: str, usual: str, sort: str) -> bool:
     if suspect.intersection(_FUNCTION_WORDS) or to_simplified(odd) == to_simplified(usual):
         return False
     if (
-        (sort == "person" and odd[0] != usual[0])
+        (sort in ("person", "short") and odd[0] != usual[0])
         or (sort != "person" and is_listed(odd))
         or not is_plain_slip(odd, usual)
     ):
@@ -109,6 +111,7 @@ def _respellings(counts: Counter[tuple[str, str]]) -> dict[str, str]:
     for (name, sort), count in counts.items():
         uses["person" if sort == "unsure" else sort][name] += count
     of_people = {blank for name, sort in counts if sort == "person" for blank in _blanked(name)}
+    with_one_third = Counter({name[:2]: count for name, count in reversed(uses["person"].most_common())})
     respellings: dict[str, str] = {}
 
     def blanked_people(name: str) -> list[str]:
@@ -119,6 +122,9 @@ def _respellings(counts: Counter[tuple[str, str]]) -> dict[str, str]:
             # One use of each is too little, unless both are plainly people.
             as_people = (counts[odd, "person"] > 0) + (counts[usual, "person"] > 0)
             is_known = as_people and names[usual] + as_people > 2 if sort == "person" else names[usual] > 1
+            if sort == "short":
+                # Two characters are a whole name only if no third follows them most of the time.
+                is_known = names[odd] == 1 and names[usual] > max(2, 1.5 * with_one_third[usual])
             if is_known and _is_same_name(odd, usual, sort):
                 respellings.setdefault(odd, usual)
     return respellings
@@ -184,6 +190,7 @@ RULES = [
         wrong={
             "副局长周建华任组长。重大问题应向周建桦同志报告。": "副局长周建华任组长。重大问题应向周建华同志报告。",
             "青川市多山。清川市多雨。青川市产茶。": "青川市多山。青川市多雨。青川市产茶。",
+            "蒋鸥来了。我看着蒋鸥。蒋鸥走了。蒋欧没回头。": "蒋鸥来了。我看着蒋鸥。蒋鸥走了。蒋鸥没回头。",
             "哈里森来了。大家问哈利森。哈里森走了。": "哈里森来了。大家问哈里森。哈里森走了。",
         },
         right=[

@@ -1,5 +1,6 @@
 """Characters that do not belong in simplified text: traditional ones and 异体字."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -12,12 +13,13 @@ from jiaodui.checks.rules.patterns import any_of, compiled, hit_at
 from jiaodui.checks.rules.surroundings import sentence_after, sentence_before
 from jiaodui.lexicon.lists import rows_of
 from jiaodui.lexicon.segmentation import words_over
-from jiaodui.text.script import traditional_lead
+from jiaodui.text.script import han_of, to_simplified, to_traditional, traditional_lead
 
 # Simplified text keeps these pronouns on purpose.
 _KEPT = "妳牠祂"
 # More than this within a few characters are a passage in the other script.
 _MOST_STRAYS, _NEAR = 2, 4
+_LINES_TO_A_STRAY, _SHORTEST_LINE = 3, 5
 _ABOUT_SCRIPT = (
     "[繁简异正俗][体體]|古字|本字|通假|简化|写作|写成|写法|字形|[原又亦也或古]作|日[文语]|[韩朝]文|汉字|字符"
 )
@@ -93,6 +95,30 @@ def _traditional_senses(context: Context) -> Iterator[Hit]:
             yield hit_at(match, usual)
 
 
+def _lines_by_script(text: str) -> Counter[bool]:
+    leads = map(traditional_lead, text.splitlines())
+    return Counter(lead > 0 for lead in leads if lead)
+
+
+def _lines_in_the_other_script(context: Context) -> Iterator[Hit]:
+    """One line between others, which is no quotation. Where such lines are many, the text means to have both."""
+    text, counts = context.text, context.counts(_lines_by_script)
+    if not 0 < _LINES_TO_A_STRAY * counts[not context.traditional] <= counts[context.traditional]:
+        return
+    sign, convert = (-1, to_traditional) if context.traditional else (1, to_simplified)
+    lines = list(compiled(r"\S[^\n]*").finditer(text))
+    leads = [sign * traditional_lead(line[0]) for line in lines]
+    for index, line in enumerate(lines):
+        near = slice(max(0, index - 1), index + 2)
+        if leads[index] < 2 or sum(lead > 0 for lead in leads[near]) > 1 or len(han_of(line[0])) < _SHORTEST_LINE:
+            continue
+        around = "\n".join(each[0] for each in lines[near])
+        is_quoted = compiled("[“「『《]").search(line[0]) or (index and lines[index - 1][0].endswith(("：", ":")))
+        is_whole = sign * traditional_lead("".join(c for c in line[0] if convert(c) == c)) == 0
+        if is_whole and not (is_quoted or compiled(_ABOUT_SCRIPT).search(around) or is_classical(text, *line.span())):
+            yield Hit(*line.span(), convert(line[0]))
+
+
 RULES = [
     Rule(
         name="script.traditional",
@@ -114,6 +140,16 @@ RULES = [
             "這是一份繁體中文的文件。",
         ],
         find=any_of(lambda context: _strays(context.text, "traditional"), _traditional_senses),
+    ),
+    Rule(
+        name="script.line",
+        title=Wording("A line in the other script than the rest", "整行的繁简与全文不一致"),
+        source=Wording("the document's own usage", "文中的用法"),
+        kind="spelling",
+        tallies=[_lines_by_script],
+        wrong={"先把锅烧热\n再倒进鸡蛋\n這樣就不會粘鍋\n撒点葱花": "先把锅烧热\n再倒进鸡蛋\n这样就不会粘锅\n撒点葱花"},
+        right=["我们来到门口\n对联上写着：\n歡迎來到這裡\n这是老规矩"],
+        find=_lines_in_the_other_script,
     ),
     Rule(
         name="style.variant.character",

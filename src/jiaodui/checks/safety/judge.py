@@ -20,10 +20,9 @@ _MODELS_TESTS = {
     "spelling.character": Readings.is_misspelt,
     "spelling.particle": Readings.has_wrong_particle,
     "grammar.extra": Readings.is_doubled,
-    "grammar.missing": Readings.lacks_part_of_idiom,
     "grammar.order": Readings.is_misspelt,
 }
-"""Any other of the model's rules offers one wording for another."""
+"""Its other rules offer one wording for another, or guess at what is missing."""
 
 
 def may_be_safe(rule: Rule) -> bool:

@@ -22,7 +22,9 @@ def ends_a_clause(text: str, edit: Edit) -> bool:
     following = compiled("[，。；：！？,;:!?]").split(rest)[0]
     if governs_a_mark(lead) or is_said_of_a_mark(rest) or compiled(_PARTICLE).match(rest):
         return False
-    if compiled("[^，。；！？]{1,12}(?<![,;:?!.])").fullmatch(enclosure(text, edit.start, edit.end)):
+    # A literal, such as a program's output, is quoted with its own marks or set off by a space.
+    is_literal = compiled("[^，。；：！？、]+").fullmatch(enclosure(text, edit.start, edit.end))
+    if is_literal or compiled("[一-鿿] [一-鿿]{1,4}\\Z").search(lead):
         return False
     ends_line = not rest.strip("”’」』 ")
     if mark == ",":

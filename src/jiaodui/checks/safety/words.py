@@ -6,6 +6,7 @@ from functools import cached_property
 from jiaodui.checks.rule import Encoder
 from jiaodui.checks.rules.confirming import odds_in
 from jiaodui.checks.rules.forms import has_two_readings
+from jiaodui.checks.rules.patterns import compiled
 from jiaodui.checks.rules.surroundings import after, before
 from jiaodui.checks.safety.names import may_start_a_name
 from jiaodui.lexicon.segmentation import Word, words_over
@@ -15,11 +16,15 @@ from jiaodui.text.script import is_all_han, to_simplified
 
 _REACH = 10
 _IDIOM = 4
-_COMMON_WORD = 6.0
-"""The log count from which a word is never written over: 登陆 has 7.4, and 建康, the old Nanjing, 5.4."""
+_COMMON_WORD, _COMMON_PLACE = 4.0, 6.0
+"""The log counts from which a word is never written over: 登陆 has 7.4, 目地 2.5, and 建康, the old Nanjing, 5.4."""
+_SLANG = (
+    "灰常|童鞋|筒子|木有|神马|杯具|盆友|[孩妹汉]纸|肿么|酱紫|鸭梨|歪果|[辣介]么|炒鸡|好次|开森|偶们|姿势|蓝瘦|菇凉|骚年"
+    "|桑心|赶脚|麻麻|粑粑|砖家|美腻|捉急|内牛"
+)
 # In the encoder's log-probabilities of a masked span.
 _EXPECTED, _UNEXPECTED, _ODDS, _ODDS_AGAINST_A_WORD = -0.7, -4.5, 6.0, 8.0
-_EXPECTED_WORD = -8.0
+_EXPECTED_WORD, _ODDS_OF_A_PARTICLE = -8.0, 2.0
 _NEVER_DOUBLED = "的了是在和与把被从将"
 
 
@@ -79,12 +84,22 @@ class Readings:
         edit = self.edit
         if not self._meant or len(edit.original) != len(edit.replacement) or self._may_be_a_name():
             return False
-        typed = [word.text for word in self._words(edit.original) if len(word.text) > 1]
-        count = max(self.lexicon.log_counts(typed), default=0)
-        return count < _COMMON_WORD and self._encoder_is_sure(_ODDS_AGAINST_A_WORD if count > REAL_WORD else _ODDS)
+        if self._is_on_purpose():
+            return False
+        typed = [word for word in self._words(edit.original) if len(word.text) > 1]
+        counts = self.lexicon.log_counts(word.text for word in typed)
+        bars = (_COMMON_PLACE if word.tag == "ns" else _COMMON_WORD for word in typed)
+        least_odds = _ODDS_AGAINST_A_WORD if max(counts, default=0) > REAL_WORD else _ODDS
+        return all(map(float.__lt__, counts, bars)) and self._encoder_is_sure(least_odds)
+
+    def _is_on_purpose(self) -> bool:
+        """Slang, or a character that nobody types by accident, such as the Japanese 気."""
+        start, end = self.edit.start, self.edit.end
+        is_rare = not all(char.encode("gb2312", "ignore") for char in to_simplified(self.edit.original))
+        return is_rare or compiled(_SLANG).search(self.text, max(0, start - 1), end + 1) is not None
 
     def has_wrong_particle(self) -> bool:
-        return self._encoder_is_sure()
+        return self._encoder_is_sure(_ODDS_OF_A_PARTICLE)
 
     def is_doubled(self) -> bool:
         """A function word stands twice, and neither is part of another word, as one is in 目的的."""
@@ -95,7 +110,3 @@ class Readings:
         first = min(start, twin)
         words = words_over(text, first, first + 2)
         return text[start] in _NEVER_DOUBLED and all(first <= w.start and w.end <= first + 2 for w in words)
-
-    def lacks_part_of_idiom(self) -> bool:
-        word = self._meant
-        return bool(word and not self.edit.original and len(word.text) >= _IDIOM and word.tag == "i")

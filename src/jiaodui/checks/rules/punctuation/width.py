@@ -20,7 +20,7 @@ _HALF_WIDTH = (
     rf"|(?<=[A-Za-z0-9%][,;]) ?(?={_OPENED})"
     # Between two characters, a point may as well be a name's dot or a field's.
     rf"|(?<=[{HAN}]{{2}}{_CLOSED}\.)(?: ?$|(?=[”」])| (?={_OPENED}))|(?<=[{HAN}]{{5}}\.)(?=[{HAN}]{{5}})"
-    rf"|(?<=[{HAN}]{{2}}了\.)(?=[{HAN}]{{3}}))"
+    rf"|(?<=[{HAN}]{{2}}[了）”》」]\.)(?=[{HAN}]{{3}}))"
 )
 _STRAIGHT = r'"(?<![A-Za-z0-9"]")(?P<inside>[^"“”\n]{1,200})"(?!")'
 _BRACKETED = rf"\((?<![A-Za-z_\]]\()(?=[^()（）\n]{{0,80}}[{HAN}])[^()（）\n]{{1,200}}\)"
