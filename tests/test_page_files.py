@@ -88,7 +88,7 @@ def test_the_download_button_says_what_is_written(page):
     press(page, "Enter")
     expect(page.locator("#download")).to_have_text("Download with 4 changes")
     rows = [row for sheet in openpyxl.load_workbook(downloaded(page, "#errata")[1]) for row in sheet.values]
-    assert [row[1] for row in rows if "haracters" in str(row[0])][0] == 16
+    assert next(row[1] for row in rows if "haracters" in str(row[0])) == 16
 
     pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("STSong-Light"))
     canvas = Canvas(None, initialFontName="STSong-Light")
