@@ -107,7 +107,9 @@ def _disagreeing_sums(text: str) -> Iterator[Hit]:
         if beside and not agrees and _is_well_formed(match):
             digits = beside[-1]
             details = {"words": match[0], "value": shown(value), "digits": digits.written(text)}
-            yield Hit(min(digits.start, start), max(digits.end, end), None, details)
+            start, end = min(digits.start, start), max(digits.end, end)
+            closes = compiled("[（(]").search(text, start, end) and text.startswith(("）", ")"), end)
+            yield Hit(start, end + bool(closes), None, details)
 
 
 def _disagreeing_counts(text: str) -> Iterator[Hit]:

@@ -22,7 +22,7 @@ from jiaodui.checks.rules.document.things import (
     title_of,
 )
 from jiaodui.checks.rules.patterns import Match, compiled
-from jiaodui.checks.rules.surroundings import follows, precedes, sentence_before
+from jiaodui.checks.rules.surroundings import before, follows, precedes, sentence_before
 from jiaodui.lexicon.segmentation import is_listed
 from jiaodui.text.edit import Spans
 
@@ -191,7 +191,9 @@ def _missing(context: Context) -> Iterator[Hit]:
             yield Hit(start, end, None, {"thing": thing.replace("\ufffc", "-"), "instead": instead})
     for mark in context.layout.marked("dangling"):
         target = Wording(f"target for {mark.value}", f"{mark.value} 所引的对象")
-        yield Hit(mark.offset, min(mark.offset + 1, len(text)), None, {"thing": target, "instead": ""})
+        # The markup has no text to show, so the note goes on the character before it.
+        start = mark.offset - bool(before(text, mark.offset, 1).strip())
+        yield Hit(start, start + 1, None, {"thing": target, "instead": ""})
 
 
 def _mistitled(context: Context) -> Iterator[Hit]:

@@ -103,7 +103,9 @@ def _opening(text: str, *, is_heading: bool) -> Iterator[Thing]:
                 yield Thing(kind, number_of(match["plain"]), label, title_of(rest), is_title or kind == "一")
         text = rest
     if (match := compiled(f"[（(]?{LABEL}[）)]?").match(text)) and not _is_a_sentence(rest := text[match.end() :]):
-        yield Thing(*labelled(match), match[0], title_of(rest))
+        # A preface says what each appendix covers.
+        is_told_of = "。" in rest and (match[0].startswith(("附录", "附錄")) or compiled(r"\s*\w{1,3}了").match(rest))
+        yield Thing(*labelled(match), match[0], title_of(rest), not is_told_of)
 
 
 def _run_in_captions(line: Line) -> Iterator[Thing]:
