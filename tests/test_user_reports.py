@@ -93,3 +93,8 @@ def test_a_stuck_cue_gets_one_note_and_a_short_cry_none(by_rules):
 @pytest.mark.parametrize(("markdown", "count"), [("*好吧，* 她想，就这样。", 0), ("*好吧*， 她想，就这样。", 1)])
 def test_a_space_that_the_markup_needs_is_no_finding(by_rules, markdown, count):
     assert len([*find_in(open_document(markdown.encode(), "md", ReadOptions()), pipeline_of(by_rules))]) == count
+
+
+def test_a_stop_after_bold_text_is_written(cli):
+    result = cli("fix", "--checks", "rules", "--type", "md", "-", stdin="升级之前，请**先备份数据**.\n".encode())
+    assert result.text == "升级之前，请**先备份数据**。\n"

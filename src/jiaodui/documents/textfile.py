@@ -76,6 +76,8 @@ def _leaves_markup_alone(source: str, change: StoredChange) -> bool:
     left, right = source[start - 1 : start], source[end : end + 1]
     if start == end and right and right in "*_~]<{":
         return False  # It may be the end of a link or a strike-through, which the new text does not belong in.
+    if left == "*" and source[start:end].rstrip() in (*",.;:?!",) and new in (*"，。；：？！",):
+        return not right.isascii() or not right.strip()  # Emphasis ends before a mark of either width.
     old, new = left + source[start:end] + right, left + (new or "") + right
     sides = (
         (left, old[len(left) :][:1], new[len(left) :][:1]),

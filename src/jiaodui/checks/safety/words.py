@@ -16,7 +16,7 @@ from jiaodui.text.script import is_all_han, to_simplified
 
 _REACH = 10
 _IDIOM = 4
-_COMMON_WORD, _COMMON_PLACE = 4.0, 6.0
+_COMMON_WORD, _COMMON_NAME = 4.0, 6.0
 """The log counts from which a word is never written over: 登陆 has 7.4, 目地 2.5, and 建康, the old Nanjing, 5.4."""
 _SLANG = (
     "灰常|童鞋|筒子|木有|神马|杯具|盆友|[孩妹汉]纸|肿么|酱紫|鸭梨|歪果|[辣介]么|炒鸡|好次|开森|偶们|姿势|蓝瘦|菇凉|骚年"
@@ -88,7 +88,7 @@ class Readings:
             return False
         typed = [word for word in self._words(edit.original) if len(word.text) > 1]
         counts = self.lexicon.log_counts(word.text for word in typed)
-        bars = (_COMMON_PLACE if word.tag == "ns" else _COMMON_WORD for word in typed)
+        bars = (_COMMON_NAME if word.tag in ("ns", "nz") else _COMMON_WORD for word in typed)
         least_odds = _ODDS_AGAINST_A_WORD if max(counts, default=0) > REAL_WORD else _ODDS
         return all(map(float.__lt__, counts, bars)) and self._encoder_is_sure(least_odds)
 
