@@ -150,3 +150,8 @@ def test_a_references_half_width_marks_are_right():
     text += "[2] 某某研究院. 城市道路规划导论研究. 上海: 某某出版社, 2018(3): 1-9."
     report = Proofreader(checks=["rules"], profile="publishing").check(text)
     assert (report.edits, [note.rule for note in report.notes]) == ([], ["citation.incomplete"])
+
+
+def test_a_person_whom_the_users_other_texts_know_is_believed():
+    text, known = "法定代表人：张伟\n法定代表人（签字）：张玮", ["联系人：张玮"]
+    assert [len(Proofreader(checks=["rules"], corpus=corpus).check(text).notes) for corpus in ([], known)] == [1, 0]

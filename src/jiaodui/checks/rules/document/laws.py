@@ -10,6 +10,7 @@ from jiaodui.lexicon.lists import rows_of
 
 _TITLE = "《(?:中华人民共和国)?(?P<name>[一-鿿]{2,14})》"
 _RELIED_ON = "(?:[根依]据|[依按遵参]照|遵[守循]|适用|符合|违反|执行|现行|[依按据受])[^。；]*"
+_PROVIDES = "第.{1,12}条|[的之]?(?:有关|相关)?规定"
 _HISTORY = r"废止|失效|取代|代替|替代|当时|曾|[原旧]《|颁布|出台|施行前|生效前|年的?《|[国本湾]的?《"
 
 
@@ -32,11 +33,7 @@ def _repealed(context: Context) -> Iterator[Hit]:
     for match in compiled(_TITLE).finditer(text):
         day, successor = _repeals().get(match["name"], ("", ""))
         # A document whose dates are all earlier was right when it was written.
-        if (
-            day
-            and latest >= day
-            and (follows(match, _RELIED_ON, 80) or precedes(match, "第.{1,12}条|[的之]?(?:有关|相关)?规定"))
-        ):
+        if day and latest >= day and (follows(match, _RELIED_ON, 80) or precedes(match, _PROVIDES)):
             sentence = sentence_before(text, match.start()) + match[0] + sentence_after(text, match.end())
             if not compiled(_HISTORY).search(sentence.replace("中华人民共和国", "").replace("我国", "")):
                 yield Hit(*match.span(), None, {"day": day, "successor": successor})

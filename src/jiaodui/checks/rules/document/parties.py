@@ -58,11 +58,8 @@ def _core(name: str) -> str:
 def _is_variant(odd: str, name: str) -> bool:
     """Two firms differ in more than a character, or in their city or their number. A name may be cut short."""
     differing = {*odd} ^ {*name}
-    if (
-        odd in name
-        or name in odd
-        or (differing and differing <= {*DIGITS, *"十东南西北甲乙丙丁（）()"} and len(odd) == len(name))
-    ):
+    is_sibling = len(odd) == len(name) and differing and differing <= {*DIGITS, *"十东南西北甲乙丙丁（）()"}
+    if odd in name or name in odd or is_sibling:
         return False
     if odd[:2] == name[:2]:
         return OSA.distance(odd, name) == 1 or _core(odd) == _core(name)

@@ -147,9 +147,10 @@ def _two_names(context: Context) -> Iterator[Hit]:
         usual = context.memory["name.person"].get(post)
         if usual and usual not in sentence_before(text, start) + sentence_after(text, end):
             found[start] = post.name, usual
+    believed = {post.name for post in context.corpus_counts(_posts)} if found else set()
     for start, (odd, usual) in found.items():
         # name.consistency may have an edit for either spelling.
-        if not {odd, usual} & {*context.memory.get("name.consistency", ())}:
+        if odd not in believed and not {odd, usual} & {*context.memory.get("name.consistency", ())}:
             yield Hit(start, start + len(odd), None, {"other": usual})
 
 

@@ -74,7 +74,7 @@ def title_of(text: str) -> str:
 def _is_a_sentence(rest: str) -> bool:
     """Whether a line that opens with a label and goes on like this only refers to the thing."""
     words = compiled(r"\A ?[（(][a-z][）)]").sub("", rest).lstrip()
-    if compiled("[，。、；,）)]|所示").match(words):
+    if compiled(r"[，。、；,）)～~]|所示|[至到和与—–-] ?[图表附]\W?\d").match(words):
         return True
     return bool(compiled("。|[：；]$").search(rest) and (rest[:1].isalpha() or compiled(_GOES_ON).match(words)))
 
