@@ -73,6 +73,9 @@ def test_the_main_flow(firefox, tmp_path):
     find("#file").send_keys(str(tmp_path / "a.txt"))
     shows("#status", "2 suggestions")
     press(Keys.F8, Keys.RETURN)
+    shows("#status", "1 suggestion")
+    firefox.refresh()
+    shows("#download", "Download with 1 change")
     find("#download").click()
     saved = tmp_path / "a-checked.txt"
     Wait(firefox, 30).until(lambda _: saved.exists() and saved.stat().st_size, message="nothing was downloaded")
