@@ -60,7 +60,9 @@ def main():
     parser.add_argument("sets", nargs="*", metavar="SET", help=", ".join([*SPELLING_SETS, "nlpcc18"]))
     parser.add_argument("--fast", action="store_true")
     parser.add_argument("--model", type=Path)
-    parser.add_argument("--also", action="append", default=[], choices=["normal", "low"], help="beside high")
+    parser.add_argument(
+        "--also", action="append", default=[], choices=["thorough", "normal", "low"], help="beside high"
+    )
     given = parser.parse_args()
     SENSITIVITIES.extend(given.also)
     print("| set | sensitivity | P | R | F1 (95% interval) | clean changed |")

@@ -14,7 +14,6 @@ from random import Random
 
 from jiaodui import Proofreader
 from jiaodui.checks.model.checker import ModelChecker
-from jiaodui.checks.model.edited.weighing import Alarm
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import extension_of, open_document
@@ -22,10 +21,10 @@ from jiaodui.proofreader import pipeline_of
 from jiaodui.scoring.pairs import read_pairs
 from jiaodui.text.alignment import Change
 from jiaodui.text.script import han_of
-from jiaodui.training.edited.thresholds import as_files, in_sentences
-from jiaodui.training.edited.verdicts import Verdicts
 from jiaodui.training.fixes import read_fixes, read_prose
 from jiaodui.training.ranker.reliability import write_reliability
+from jiaodui.training.ranker.thresholds import as_files, in_sentences
+from jiaodui.training.ranker.verdicts import Found, Verdicts
 
 AS_ONE = str.maketrans("地得", "的的")
 SAMPLED = 200
@@ -102,7 +101,7 @@ def opened(path):
 def in_file(path, pipeline):
     for finding in find_in(opened(path), pipeline):
         (before, old, after), edit = finding.sentence, finding.edit
-        yield Alarm(before + old + after, Change(len(before), len(before + old), edit.replacement), edit.confidence)
+        yield Found(before + old + after, Change(len(before), len(before + old), edit.replacement), edit.confidence)
 
 
 def edited(bench):
@@ -129,7 +128,9 @@ def prose(bench):
     """Files of 80 sentences are drawn at random until they have enough findings."""
     files, found, size = [file for sentences in bench.prose().values() for file in as_files(sentences)], [], 0
     for report in bench.pipeline().check_many(Random(0).sample(files, len(files))):
-        found += [each for each in in_sentences(report) if not alike(each.old, each.change.new)]
+        found += [
+            each for each in in_sentences(report) if not alike(each.sentence[slice(*each.change[:2])], each.change.new)
+        ]
         size += len(han_of(report.text))
         if len(found) >= SAMPLED:
             break

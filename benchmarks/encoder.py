@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from jiaodui.checks.model.first_pass import Focus, first_pass
-from jiaodui.checks.model.grammar.tags import Action, Gap
+from jiaodui.checks.model.first_pass import first_pass
+from jiaodui.checks.model.tags import Action, Gap
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.runtime.session import Model
 from jiaodui.runtime.workers import map_in_order
@@ -63,7 +63,7 @@ def proposals(model, manuscript):
     """For each kind: (chance, start, end, replacement)."""
     found = {kind: [] for kind in MEASURES}
     for offset, sentence in split_sentences(manuscript.text, LONGEST):
-        if first := first_pass(model, sentence, Focus()):
+        if first := first_pass(model, sentence):
             for kind, propose in zip(found, (wrong_characters, extra_characters, missing_characters), strict=True):
                 found[kind] += [
                     (float(chance), offset + start, offset + end, new)

@@ -50,14 +50,15 @@ ROWS = {
 
 
 def write_models(start, change, alone, whole):
-    """The encoder alone, which predicts jointly as in the paper; and the same with the rankers."""
+    """The encoder alone, which predicts jointly as in the paper; and the same with the ranker."""
     shutil.copytree(start.path, alone)
     weights = load_file(alone / WEIGHTS)
     save_file(weights | change(weights), alone / WEIGHTS)
     changed = {
         "files": start.manifest.files | {WEIGHTS: sha256_of(alone / WEIGHTS)},
         "network": start.manifest.network.model_copy(update={"prediction": "joint"}),
-    } | dict.fromkeys(["spelling_ranker", "grammar_ranker", "edited"])
+        "ranker": None,
+    }
     start.manifest.model_copy(update=changed).write(alone)
     whole.mkdir()
     carry_rankers(start, ModelFolder(alone), whole)

@@ -1,4 +1,4 @@
-"""What each addition to the encoder's training buys in spelling: the first table of docs/additions.md.
+"""What each addition to the encoder's training buys in spelling: the table of docs/additions.md.
 
 python benchmarks/training_additions.py DATA [--steps 120] [--output runs/training-additions]
 
@@ -9,14 +9,10 @@ import argparse
 from pathlib import Path
 
 from jiaodui.scoring.spelling import HEADLINE
-from jiaodui.training.recipe import Source, read_recipe
+from jiaodui.training.recipe import read_recipe
 from jiaodui.training.run import run_recipe
 
-RECIPE = Path(__file__).parent.parent / "recipes/shipped/2-finetune.toml"
-DEV = [
-    Source(path=Path("spelling/cscd.dev.tsv"), part=(0.25, 0.45)),
-    Source(path=Path("spelling/sighan15.train.tsv"), part=(0.55, 0.75)),
-]
+RECIPE = Path(__file__).with_suffix(".toml")
 
 
 def stages(full):
@@ -35,10 +31,8 @@ def main():
     parser.add_argument("--output", type=Path, default=Path("runs/training-additions"))
     given = parser.parse_args()
     recipe = read_recipe(RECIPE)
-    schedule = recipe.schedule.model_copy(
-        update={"steps": given.steps, "evaluate_every": given.steps, "cpu_bf16": True}
-    )
-    full = recipe.model_copy(update={"start": "bert", "dev": DEV, "schedule": schedule})
+    schedule = recipe.schedule.model_copy(update={"steps": given.steps, "evaluate_every": given.steps})
+    full = recipe.model_copy(update={"schedule": schedule})
     print("| addition | F1 | loss |\n| --- | --: | --: |")
     for row, (name, stage) in enumerate(stages(full).items(), 1):
         output = given.output / f"{given.steps}-steps-row-{row}"

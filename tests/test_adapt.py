@@ -21,9 +21,11 @@ def test_adapting_writes_a_model_a_glossary_and_a_score(cli, own_cache, ranked_m
     )
     (tmp_path / "field.txt").write_bytes("\r\n".join(lines).encode("gb18030"))
     result = cli("adapt", "field.txt", "-o", "mine", "--minutes", 2, "--model", ranked_model)
-    assert [line.split()[0] for line in result.text.splitlines()[2:]] == ["before", "after"]
+    assert [line[:16].strip() for line in result.text.splitlines()[2:]] == [
+        f"{level}, {when}" for level in ("normal", "high") for when in ("before", "after")
+    ]
     assert Proofreader(model=tmp_path / "mine").check("祝你身体建康！").corrected == "祝你身体健康！"
-    ranker = json.loads((tmp_path / "mine/model.json").read_text())["spelling_ranker"]
+    ranker = json.loads((tmp_path / "mine/model.json").read_text())["ranker"]
     assert ranker["carried_from"] == ModelFolder(ranked_model).manifest.encoder_hash != ranker["encoder"]
     assert read_glossary(tmp_path / "mine/proposed.glossary")["汽馆"] == "汽馆"
     assert not (tmp_path / "mine/work").exists()

@@ -147,7 +147,7 @@ def test_settings_come_from_the_nearest_file_and_flags_overrule_them(cli, monkey
     for content, cause in (
         ("sensitivty = 'low'", "sensitivty: unknown key"),
         ("version = 2", "newer"),
-        ("=", "line 1"),
+        ("=", "jiaodui.toml:1"),
     ):
         write("jiaodui.toml", content)
         assert cause in cli("check", "-").err

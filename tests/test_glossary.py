@@ -3,7 +3,6 @@ import pytest
 from jiaodui import Edit, JiaoduiError, Proofreader
 from jiaodui.checks.glossary.file import protect_in_file, read_glossary
 from jiaodui.checks.glossary.matching import Glossary
-from jiaodui.checks.model.own_terms import without_own_terms
 from jiaodui.checks.terms import term_around
 from jiaodui.proofreader import pipeline_of
 
@@ -101,14 +100,6 @@ def test_an_ambiguous_line_is_named(tmp_path, content, cause):
 
 def edits_of(text, typed, meant):
     return [Edit(i, i + 1, typed, meant, "spelling", 0.9) for i, char in enumerate(text) if char == typed]
-
-
-@pytest.mark.parametrize(
-    ("text", "typed", "meant", "kept"),
-    [("鲸栖很好。" * 3, "栖", "溪", 0), ("鲸栖很好。" * 2, "栖", "溪", 2), ("图书官很好。" * 3, "官", "馆", 3)],
-)
-def test_an_unknown_term_used_again_and_again_is_believed(proofreader, text, typed, meant, kept):
-    assert len(without_own_terms(text, edits_of(text, typed, meant), pipeline_of(proofreader).lexicon)) == kept
 
 
 def test_the_word_to_protect_is_the_one_that_the_edit_would_change(proofreader):

@@ -1,4 +1,3 @@
-import json
 from random import Random
 
 import numpy as np
@@ -8,9 +7,10 @@ from hypothesis import strategies as st
 from toy import SENTENCES
 
 from jiaodui import Edit, Proofreader
+from jiaodui.checks.model.candidate import BLANK, MARKS
 from jiaodui.checks.model.first_pass import Tagging
-from jiaodui.checks.model.grammar.rewordings import BLANK, MARKS, Proposer
-from jiaodui.checks.model.grammar.tags import Action, Gap
+from jiaodui.checks.model.proposals.tags import TagReader
+from jiaodui.checks.model.tags import Action, Gap
 from jiaodui.runtime.folder import SHIPPED, ModelFolder, Tagger
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import align
@@ -78,7 +78,7 @@ def test_whatever_the_tagger_says_only_han_and_marks_change(vocabulary, pieces, 
     text, draw = "".join(pieces), np.random.default_rng(seed)
     tokens = vocabulary.encode(text)
     tagging = Tagging(*(draw.dirichlet([0.3] * size, len(tokens.ids)) for size in (len(Action) + 2, len(Gap) + 2)))
-    for rewording in Proposer(text, tokens, tagging, vocabulary, 0.05).rewordings(TAGGER):
+    for rewording in TagReader(text, tokens, tagging, vocabulary).rewordings(TAGGER):
         start, end, _ = rewording.change
         assert 0 <= start <= end <= len(text)
         assert all(char in MARKS or (has_han(char) and char != "𪚥") for char in text[start:end])
@@ -113,31 +113,3 @@ def test_the_shipped_grammar_check_is_on_by_default(proofreader, text, corrected
     report = proofreader.check(text)
     assert (report.corrected, [edit.kind for edit in report.edits]) == (corrected, kinds)
     assert Proofreader(checks=["spelling"]).check(text).edits == []
-
-
-def test_one_command_fits_both_checks_to_a_jointly_trained_encoder(toy, own_cache):
-    network = {
-        "outputs": "simplified",
-        "variant": "bert",
-        "tagger": {"width": 32},
-        "screen": {"layers": 1, "width": 16},
-    }
-    train = [{"path": "train.tsv"}, {"path": "train.tsv", "corrected": True, "slips": 2}]
-    schedule = {"steps": 300, "batch_size": 16, "learning_rate": 0.005}
-    encoder = toy.train(
-        toy.recipe("joint", network=network, train=train, schedule=schedule, dropout=0, mask_correct=0.1)
-    )
-    slipper, random = Slipper(SENTENCES, []), Random(1)
-    pairs = (slipper.slip(f"{n}{random.choice(SENTENCES)}", 1.5, random) for n in range(150))
-    (toy.folder / "slipped.tsv").write_text("\n".join(map("\t".join, pairs)), encoding="utf-8")
-    cascade = {"worth": 0.02, "trees": 100, "screened_share": 0.9}
-    grammar = cascade | {"examples": [{"path": "slipped.tsv", "grammar": True}], "normal_false_alarms": 1}
-    sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents", "corpus")}
-    sources["corpus"] = [{"path": "train.tsv"}]
-    folder = toy.train(toy.write("both", kind="rankers", start=encoder, grammar=grammar, **cascade, **sources))
-    assert json.loads((folder / "model.json").read_text())["grammar_ranker"]["triage"]["worth"] == 0.02
-    assert (folder / "work/reliability.png").exists()
-    text = "1他在图书书馆看书。2祝你身体建康！"
-    for fast in (False, True):
-        report = Proofreader(model=folder, sensitivity="high", fast=fast).check(text)
-        assert report.corrected == "1他在图书馆看书。2祝你身体健康！"

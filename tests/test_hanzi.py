@@ -1,6 +1,6 @@
 import pytest
 
-from jiaodui.checks.model.spelling.reasons import explain
+from jiaodui.checks.model.reasons import explain
 from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.hanzi.glyphs import all_glyphs, pinyin_of
 from jiaodui.hanzi.similarity import Similarity, Sound, shape_likeness

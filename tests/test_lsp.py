@@ -5,7 +5,7 @@ from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 from pygls.workspace import PositionCodec
 
-from jiaodui.checks.model.ranked import RankedChecker
+from jiaodui.checks.model.score import RankedScorer
 from jiaodui.lsp.actions import CheckedBuffer
 from jiaodui.lsp.workspace import Workspace
 from jiaodui.settings import Settings
@@ -55,13 +55,13 @@ def test_diagnostics_quick_fixes_and_the_glossary(tmp_path):
 
 
 def test_only_changed_sentences_are_checked_again(tmp_path, monkeypatch):
-    workspace, first_pass, checked = Workspace(Settings(), tmp_path), RankedChecker.first_pass, []
+    workspace, first_pass, checked = Workspace(Settings(), tmp_path), RankedScorer.first_pass, []
 
     def counted(self, sentence):
         checked.append(sentence)
         return first_pass(self, sentence)
 
-    monkeypatch.setattr(RankedChecker, "first_pass", counted)
+    monkeypatch.setattr(RankedScorer, "first_pass", counted)
     for text in ("你好。祝你身体建康！", "你们好。祝你身体建康！"):
         assert len(workspace.check(text, "untitled:1", None, float)) == 1
     assert sorted(checked) == sorted(["你好。", "祝你身体建康！", "你们好。"])

@@ -6,7 +6,7 @@ import pytest
 import torch
 from safetensors.numpy import load_file
 
-from jiaodui.checks.model.spelling.distributions import prior_cells, pronunciation_scores
+from jiaodui.checks.model.distributions import prior_cells, pronunciation_scores
 from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from jiaodui import JiaoduiError, Proofreader
 from jiaodui.checks.glossary.file import parse_glossary
-from jiaodui.checks.model.grammar.rewordings import MARKS
+from jiaodui.checks.model.candidate import MARKS
 from jiaodui.compat import MacBertCorrector
 from jiaodui.text.script import is_all_han
 

@@ -16,15 +16,18 @@ from test_cli import write
 from jiaodui import proofreader as assembly
 from jiaodui.checks.model import disk
 from jiaodui.checks.model.cache import SentenceCache
+from jiaodui.checks.model.candidate import Score
 from jiaodui.checks.model.disk import FILE_NAME, DiskCache
 from jiaodui.checks.model.loading import Loaded
 from jiaodui.checks.model.origin import origin_of
+from jiaodui.checks.model.plain import PLAIN_THRESHOLDS
 from jiaodui.lexicon.usage import Usage
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.lsp.workspace import Workspace
 from jiaodui.pipeline import Pipeline
 from jiaodui.runtime.folder import MANIFEST, SHIPPED
 from jiaodui.settings import Settings
+from jiaodui.text.alignment import Change
 from jiaodui.text.edit import Edit
 
 TEXT = "今天的天气很好。我们以经到了,请于6月31日前来。\n\n祝你身体建康！\n"
@@ -33,24 +36,21 @@ TEXT = "今天的天气很好。我们以经到了,请于6月31日前来。\n\n�
 class Speller:
     """Stands in for the model, and notes what it is asked."""
 
-    longest, simplified_only, works_harder_at_high = 100, False, False
+    longest, simplified_only, weighs_context, thresholds = 100, False, False, PLAIN_THRESHOLDS
 
     def __init__(self):
         self.asked = []
 
-    def check(self, sentence, language, sensitivity):
+    def scores(self, sentence, effort):
         self.asked.append(sentence)
         at = sentence.find("以经")
-        return [Edit(at, at + 1, "以", "已", "spelling", 0.7, ("业",), language)] if at >= 0 else []
-
-    def accepts(self, edit, sensitivity):
-        return sensitivity != "low"
+        return [Score(Change(at, at + 1, new), True, p, p) for new, p in (("已", 0.7), ("业", 0.1)) if at >= 0]
 
 
 @pytest.fixture
 def asked(cli, monkeypatch):
     speller = Speller()
-    monkeypatch.setattr(assembly, "load_checker", lambda *_, **__: Loaded(speller, Lexicon(Usage.empty())))
+    monkeypatch.setattr(assembly, "load_scorer", lambda *_, **__: Loaded(speller, Lexicon(Usage.empty())))
     write("a.md", TEXT)
     write("clean.md", "这里没有错。")
     write("warned.md", "<!-- jiaodui: disable -->\n这里也没有。")

@@ -9,34 +9,29 @@ import pytest
 
 from jiaodui import Edit, proofreader
 from jiaodui.checks.glossary.file import protect_in_file, read_glossary
+from jiaodui.checks.model.candidate import Score
 from jiaodui.checks.model.loading import Loaded
+from jiaodui.checks.model.plain import PLAIN_THRESHOLDS
 from jiaodui.documents.prose import Prose
 from jiaodui.lexicon.usage import Usage
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.server.languagetool import _answer
+from jiaodui.text.alignment import Change
 
-RULES = {
-    "(?<=迫不及)(?=地)": ("待", "missing"),
-    "护保": ("保护", "order"),
-    "赘": ("", "extra"),
-    "(?<=注意)(?=这)": ("：", "punctuation"),
-}
+RULES = {"(?<=迫不及)(?=地)": "待", "护保": "保护", "赘": "", "(?<=注意)(?=这)": "："}
 
 
 class Fixed:
-    longest, simplified_only, works_harder_at_high = 100, True, False
+    longest, simplified_only, weighs_context, thresholds = 100, True, False, PLAIN_THRESHOLDS
 
-    def check(self, sentence, language, sensitivity):
-        found = ((match, *rule) for pattern, rule in RULES.items() for match in re.finditer(pattern, sentence))
-        return [Edit(*match.span(), match[0], new, kind, 1, (), "why") for match, new, kind in found]
-
-    def accepts(self, edit, sensitivity):
-        return True
+    def scores(self, sentence, effort):
+        found = ((match, new) for pattern, new in RULES.items() for match in re.finditer(pattern, sentence))
+        return [Score(Change(*match.span(), new), False, 1, 1) for match, new in found]
 
 
 @pytest.fixture(autouse=True)
 def fixed_checker(monkeypatch):
-    monkeypatch.setattr(proofreader, "load_checker", lambda *_, **__: Loaded(Fixed(), Lexicon(Usage.empty())))
+    monkeypatch.setattr(proofreader, "load_scorer", lambda *_, **__: Loaded(Fixed(), Lexicon(Usage.empty())))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +70,7 @@ def test_what_would_harm_the_markup_is_left_to_the_user(cli, kind, text):
 
 def test_check_points_at_the_gap(cli):
     assert cli("check", "-", stdin="迫不及地".encode()).text.splitlines()[::2] == [
-        "-:1:4: +待: why [grammar.missing 1.00]",
+        "-:1:4: +待: “待” seems to be missing [grammar.missing 1.00]",
         " " * 10 + "^",
     ]
     found = json.loads(cli("check", "-", "--format", "json", stdin="迫不及地".encode()).out)

@@ -116,7 +116,7 @@ def test_a_near_miss_of_a_protected_term_is_not_written():
 
 def is_safe(proofreader, typed, meant, rule, confidence=1.0, *, trusted=False):
     pipeline, [(start, end, new)] = pipeline_of(proofreader), align(typed, meant)
-    edit = Edit(start, end, typed[start:end], new, "spelling", confidence, rule=rule, safe=True)
+    edit = Edit(start, end, typed[start:end], new, "spelling", confidence, rule=rule, safe=confidence >= 0.9)
     [verdict] = Safety(typed, pipeline.lexicon, pipeline.encoder, trusted).judged([Verdict([edit], [])])
     return verdict.edits[0].safe
 

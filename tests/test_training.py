@@ -4,7 +4,6 @@ import shutil
 import socket
 import subprocess
 import sys
-from functools import partial
 
 import numpy as np
 import pytest
@@ -18,8 +17,7 @@ from jiaodui.runtime.folder import ModelFolder, Network
 from jiaodui.runtime.session import Model
 from jiaodui.scoring.pairs import Pair
 from jiaodui.training.loop import Evaluation, Trainer
-from jiaodui.training.ranker.learners import Ranker
-from jiaodui.training.ranker.thresholds import worthwhile_peak
+from jiaodui.training.ranker.estimator import Estimator
 from jiaodui.training.recipe import Schedule, read_recipe
 from jiaodui.training.run import train
 from jiaodui.training.sources import HeldOut
@@ -54,31 +52,16 @@ def test_a_ranker_is_fitted_and_bound_to_its_encoder(toy, ranked_model, tmp_path
     train(ranked_model.with_suffix(".toml"), toy.folder, folder)
     assert json.loads((folder / "model.json").read_text()) == first
 
-    first["spelling_ranker"]["encoder"] = "0" * 64
+    first["ranker"]["encoder"] = "0" * 64
     (folder / "model.json").write_text(json.dumps(first))
     with pytest.raises(JiaoduiError, match="another encoder"):
         Proofreader(model=folder)
 
 
-def test_rankers_are_carried_to_an_encoder_that_went_on_to_learn_their_examples(
-    toy, own_cache, delta_model, paper_model, cli
-):
-    start = ModelFolder(delta_model).manifest
-    keys = {"network": start.network.model_dump(exclude_none=True), "schedule": {"steps": 2, "cpu_bf16": True}}
-    further = toy.train(toy.recipe("further", start=delta_model, train=[{"path": "ranker.tsv"}], int8=True, **keys))
-    sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents", "corpus")}
-    fit = partial(toy.write, kind="rankers", start=delta_model, trees=40, **sources)
-    folder = toy.train(fit("carried", carry_to=further))
-    ranker = ModelFolder(folder).manifest.spelling_ranker
-    assert (ranker.carried_from, ranker.encoder) == (start.encoder_hash, ModelFolder(further).manifest.encoder_hash)
-    assert Proofreader(model=folder).check("祝你身体建康！").corrected == "祝你身体健康！"
-    assert "same [network]" in cli("train", fit("unlike", carry_to=paper_model), "--data", toy.folder).err
-
-
 def test_the_exported_ranker_equals_the_fitted_one(tmp_path):
     rows = np.random.default_rng(0).normal(size=(400, 5)).astype(np.float32) * 3
     labels = rows[:, 0] > rows[:, 1]
-    ranker = Ranker(rows, labels, trees=40, seed=0)
+    ranker = Estimator(rows, labels, np.ones(400), trees=40, seed=0)
     (tmp_path / "ranker.onnx").write_bytes(ranker.to_onnx())
     [confidence] = open_session(tmp_path / "ranker.onnx").run(None, {"features": rows})
     assert confidence[:, 0] == pytest.approx(ranker.predict(rows), abs=1e-4)
@@ -183,10 +166,13 @@ def test_the_papers_recipes_have_its_settings_and_none_of_our_additions():
 
 def test_the_shipped_recipes_learn_only_from_allowed_data():
     steps = sorted((ROOT / "recipes/shipped").glob("[0-9]-*.toml"))
-    assert len(steps) == 8
+    assert len(steps) == 2
     for recipe in map(read_recipe, steps):
-        names = re.findall(r'"([^"]+\.(?:tsv|gz))"', recipe.model_dump_json(exclude={"documents", "verdicts"}))
-        barred = ("test", "fixes/dev", "edited", "cctc", "c2ec", "midu", "cged", "ecspell")
+        names = re.findall(
+            r'"([^"]+\.(?:tsv|gz))"',
+            recipe.model_dump_json(exclude={"documents", "passages", "dev", "reserved", "verdicts"}),
+        )
+        barred = ("test", "manuscripts/dev", "fixes/dev", "edited", "cctc", "c2ec", "midu", "cged", "ecspell")
         assert recipe.output.parts[0] == "runs"
         assert names
         assert not [name for name in names if any(mark in name for mark in barred)]
@@ -214,7 +200,7 @@ def test_a_folder_of_steps_is_run_in_order_and_a_step_may_keep_the_rankers(cli, 
     for step, name, start in (2, "before", ranked_model), (10, "after", toy.folder / "before"):
         shutil.copy(toy.recipe(name, start=start, train=[{"split": "half"}], **keys), tmp_path / f"{step}-{name}.toml")
     assert cli("train", ".", "--data", toy.folder).status == 0
-    ranker = ModelFolder(toy.folder / "after").manifest.spelling_ranker
+    ranker = ModelFolder(toy.folder / "after").manifest.ranker
     assert ranker.carried_from == ModelFolder(ranked_model).manifest.encoder_hash != ranker.encoder
 
 
@@ -224,9 +210,3 @@ def test_mistakes_in_a_recipe_are_named(cli, toy, paper_model, tmp_path):
     assert "[network]" in cli("train", toy.recipe("bad", start=paper_model, network={"prior": True})).err
     shutil.copytree(paper_model, tmp_path / "kept", ignore=shutil.ignore_patterns("work"))
     assert "already holds a model" in cli("train", toy.recipe("bad"), "-o", "kept").err
-
-
-@pytest.mark.parametrize(("best", "chosen"), [(0.1, 0.22), (0.4, 0.4)])
-def test_grammar_threshold_is_no_lower_than_a_finding_is_worth(best, chosen):
-    bars = [step / 200 for step in range(20, 200)]
-    assert bars[worthwhile_peak([0.273 - abs(bar - best) / 10 for bar in bars])] == chosen

@@ -96,10 +96,8 @@ def delta_model(toy):
 
 @pytest.fixture(scope="session")
 def ranked_model(toy, delta_model):
-    sources = {key: [{"path": "ranker.tsv"}] for key in ("examples", "documents")}
-    recipe = toy.write(
-        "ranked", kind="spelling-ranker", start=delta_model, corpus=[{"path": "train.tsv"}], trees=40, **sources
-    )
+    sources = {"examples": [{"path": "ranker.tsv"}], "counted": {"corpus": [{"path": "train.tsv"}]}}
+    recipe = toy.write("ranked", kind="ranker", start=delta_model, trees=40, **sources)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JIAODUI_CACHE", str(toy.folder / "cache"))
         return toy.train(recipe)

@@ -16,7 +16,7 @@ from jiaodui.checks.guard import ProseGuard
 from jiaodui.checks.model.cache import CachedEncoder
 from jiaodui.checks.model.checker import ModelChecker
 from jiaodui.checks.model.disk import DiskCache, results_folder
-from jiaodui.checks.model.loading import checks_of, load_checker
+from jiaodui.checks.model.loading import checks_of, load_scorer
 from jiaodui.checks.model.origin import origin_of
 from jiaodui.checks.own.checker import OwnRulesChecker
 from jiaodui.checks.own.file import read_rules
@@ -120,14 +120,14 @@ class Proofreader:
         self._llm = _llm_named(llm, llm_model)
         texts = _strings("corpus", corpus)
         of_model = None if named is None else [check for check in named if check != "rules"]
-        loaded = load_checker(_folders(model), of_model, device, fast=fast)
+        loaded = load_scorer(_folders(model), of_model, device, fast=fast)
         self._origin = partial(origin_of, _folders(model), of_model, device, fast=fast)
         self._encoder = CachedEncoder(loaded.encoder) if loaded.encoder else None
         checkers: list[Checker] = [ProseGuard(), GlossaryChecker(loaded.lexicon), OwnRulesChecker(loaded.lexicon)]
         if named is None or "rules" in named:
             checkers.append(RuleChecker(loaded.lexicon, self._encoder, texts))
-        if loaded.checker:
-            checkers.append(ModelChecker(loaded.checker, loaded.edited, loaded.lexicon, texts))
+        if loaded.scorer:
+            checkers.append(ModelChecker(loaded.scorer, loaded.lexicon, texts))
         self._pipeline = Pipeline(checkers, loaded.lexicon, preferences, self._encoder)
 
     def check(self, text: str) -> Report:

@@ -21,6 +21,9 @@ class Idioms:
             self._by_start[idiom[:2]].append(idiom)
             self._by_end[idiom[2:]].append(idiom)
 
+    def __contains__(self, text: str) -> bool:
+        return text in self._by_start.get(text[:2], ())
+
     def lacking_one(self, typed: str) -> list[tuple[str, int]]:
         """The idioms that give these three characters if one is dropped, with its place."""
         near = self._by_start.get(typed[:2], []) + self._by_end.get(typed[1:], [])

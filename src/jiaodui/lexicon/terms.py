@@ -5,9 +5,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from jiaodui.hanzi.similarity import slur
 from jiaodui.lexicon.counts import hashed
 
 GAP = "_"
+
+
+def sound_clue(syllables: Iterable[str]) -> str:
+    return " ".join(map(slur, syllables))
 
 
 class Terms:

@@ -22,6 +22,10 @@ class Lexicon:
         """log(1 + count) of each as a word; give simplified script."""
         return self._words.logs(words)
 
+    def run_count(self, run: str) -> float:
+        """log(1 + count) in edited text; give simplified script."""
+        return self._runs.logs([run])[0]
+
     def is_usual(self, run: str) -> bool:
         """Whether edited text has these two or three characters in a row."""
         return self._runs.logs([to_simplified(run)])[0] > 0

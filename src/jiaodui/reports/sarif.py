@@ -79,7 +79,7 @@ def sarif_log(
         )
         coverage.pass_over("SARIF", cut)
         results = sorted(results, key=lambda result: result["level"] == "note")[:MOST_RESULTS]
-    broken = {result["ruleId"] for result in results}
+    broken = {str(result["ruleId"]) for result in results}
     rules = [_rule(rule) for rule in map(rule_named, sorted(broken))]
     told = [{"level": level, "message": _message(f"{names}: {why}")} for names, why, level in coverage.unchecked()]
     succeeded = all(notification["level"] != "error" for notification in told)

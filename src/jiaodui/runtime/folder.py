@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -11,11 +11,10 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from jiaodui.errors import JiaoduiError, describe_invalid
 from jiaodui.hanzi.glyphs import read_glyphs
-from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.messages import tr
 from jiaodui.runtime.vocabulary import Vocabulary
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 SHIPPED = Path(__file__).parent.parent / "models" / "default"
 
 MANIFEST = "model.json"
@@ -27,13 +26,11 @@ ENCODER_FILES = (WEIGHTS, GRAPH, TOKENS, GLYPHS)
 COUNTS = "counts.safetensors"
 SLIPS = "slips.json"
 IDIOMS = "idioms.txt"
-USAGE_FILES = (COUNTS, SLIPS, IDIOMS)
-RANKER_FILES = {check: (f"{check}-ranker.onnx", f"{check}-triage.onnx") for check in ("spelling", "grammar")}
-EDITED_RANKERS = {check: tuple(f"edited-{name}" for name in names) for check, names in RANKER_FILES.items()}
-USAGE_RANKER = "edited-usage-ranker.onnx"
 FIELD_COUNTS = "field-counts.safetensors"
 FIELD_SLIPS = "field-slips.json"
-EDITED_FILES = (*EDITED_RANKERS["spelling"], *EDITED_RANKERS["grammar"], USAGE_RANKER, FIELD_COUNTS, FIELD_SLIPS)
+TRIAGE = "triage.onnx"
+RANKER = "ranker.onnx"
+RANKER_FILES = (COUNTS, SLIPS, IDIOMS, FIELD_COUNTS, FIELD_SLIPS, TRIAGE, RANKER)
 
 
 class Record(BaseModel):
@@ -93,79 +90,28 @@ class Network(Record):
 
 
 class Thresholds(Record):
+    """The least confidence at each sensitivity."""
+
     low: float
     normal: float
+    thorough: float
     high: float
-    particle_margin: float = 0
-    """At `normal`, one of 的地得 for another needs this much less: training sets leave many such slips unmarked."""
-    low_particle_margin: float = 0
-
-    def required(self, sensitivity: str, typed: str, meant: str) -> float:
-        bars = {"low": self.low, "normal": self.normal, "thorough": self.high, "high": self.high}
-        if {typed, meant} <= PARTICLES:
-            bars["normal"] = max(self.high, self.normal - self.particle_margin)
-            bars["low"] = max(bars["normal"], self.low - self.low_particle_margin)
-        return bars[sensitivity]
-
-
-class Verification(Record):
-    doubt: float = 0.02
-    """A candidate this likely in the first pass is considered."""
-    reach: int = 16
-    """Tokens on each side of the masked one."""
-    candidates: int = 3
-    suspicion: float = -100
-    """With a screen, characters are predicted only at and beside tokens to which it gives these log-odds."""
-    partner: float = 1
-    """Two neighbouring corrections this likely, which make a word, are each verified with the other made."""
-
-
-class Triage(Record):
-    """A ranker that sees the first pass alone, and spares verification where a correction is hopeless."""
-
-    features: list[str]
-    worth: float
-    """The least probability that is verified."""
-    worth_when_fast: float
-    worth_below_high: float = 0
-    """At `normal` and `low`, whose thresholds the weaker proposals hardly ever reach."""
 
 
 class RankerRecord(Record):
     encoder: str
-    """The `encoder_hash` of the weights that it and its thresholds were fitted on."""
+    """The `encoder_hash` of the weights that it serves."""
     carried_from: str | None = None
-    """If the encoder was trained a little further since, as by `jiaodui adapt`: the hash that it was fitted on."""
+    """The hash that it was fitted on, if that is another: after `jiaodui adapt`, say."""
+    triage_features: list[str]
     features: list[str]
-    verification: Verification
+    slope: float = 1
+    shift: float = 0
+    """These two turn the ranker's log-odds for a native writer into those of a raw manuscript."""
     thresholds: Thresholds
-    triage: Triage | None = None
-    suspicion_when_fast: float = 0
-    """In `fast` mode, the screen's log-odds at which a token gets the other layers."""
 
-
-class Bars(Record):
-    low: float
-    normal: float
-
-
-class EditedRecord(Record):
-    """The rankers for edited text. They take the other rankers' results as features, and so share their encoder."""
-
-    features: dict[str, list[str]]
-    """By the name of each ranker's file."""
-    worth: float
-    """The triage's least probability that is verified."""
-    slope: float
-    shift: float
-    """These two turn the last ranker's log-odds into those of an ordinary document."""
-    error_rate: float
-    """The errors that it can find in such a document, for each character."""
-    faulty_share: float
-    """The share of texts that are taken to be drafts, before any is read."""
-    thresholds: Bars
-    particle_thresholds: Bars
-    insertion_thresholds: Bars | None = None
+    def carried_to(self, encoder: str) -> "RankerRecord":
+        return self.model_copy(update={"encoder": encoder, "carried_from": self.carried_from or self.encoder})
 
 
 class Manifest(Record):
@@ -177,14 +123,11 @@ class Manifest(Record):
     network: Network
     files: dict[str, str]
     """The SHA-256 of each other file."""
-    spelling_ranker: RankerRecord | None = None
-    grammar_ranker: RankerRecord | None = None
-    edited: EditedRecord | None = None
+    ranker: RankerRecord | None = None
 
     @property
-    def rankers(self) -> dict[str, RankerRecord]:
-        records = {"spelling": self.spelling_ranker, "grammar": self.grammar_ranker}
-        return {check: record for check, record in records.items() if record}
+    def checks(self) -> list[str]:
+        return ["spelling", "grammar"] if self.network.tagger else ["spelling"]
 
     @property
     def encoder_hash(self) -> str:
@@ -218,9 +161,11 @@ def kind_of(folder: Path) -> str:
     return str(_stored_manifest(folder).get("kind", "plome"))
 
 
-def read_manifest(folder: Path, form: type[AnyRecord]) -> AnyRecord:
+def read_manifest(folder: Path, form: type[AnyRecord], without: Collection[str] = ()) -> AnyRecord:
     try:
-        return form.model_validate(_stored_manifest(folder))
+        return form.model_validate(
+            {key: value for key, value in _stored_manifest(folder).items() if key not in without}
+        )
     except ValidationError as error:
         raise JiaoduiError(f"{folder / MANIFEST}: {describe_invalid(error)}") from None
 
@@ -231,16 +176,30 @@ def require_files(folder: Path, needed: Iterable[str], checksums: Mapping[str, s
             raise JiaoduiError(tr("{path}: missing or damaged; restore the model folder", path=folder / name))
 
 
+def _upgraded(path: Path) -> Manifest:
+    """A folder of formats 1 to 4 keeps its encoder and counts. It gets today's ranker if it has the same base."""
+    manifest = read_manifest(path, Manifest, without=("spelling_ranker", "grammar_ranker", "edited"))
+    require_files(path, ENCODER_FILES, manifest.files)
+    files = {name: checksum for name, checksum in manifest.files.items() if name in (*ENCODER_FILES, *RANKER_FILES)}
+    ranker = manifest.ranker
+    if _stored_manifest(path).get("spelling_ranker") and manifest.base:
+        shipped = read_manifest(SHIPPED, Manifest)
+        if shipped.ranker and shipped.base and shipped.base.sha256 == manifest.base.sha256:
+            ranker = shipped.ranker.carried_to(manifest.encoder_hash)
+    return manifest.model_copy(update={"format": FORMAT_VERSION, "files": files, "ranker": ranker})
+
+
 class ModelFolder:
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.manifest = manifest = read_manifest(path, Manifest)
-        require_files(path, ENCODER_FILES, manifest.files)
-        for ranker in manifest.rankers.values():
-            if ranker.encoder != manifest.encoder_hash:
-                raise JiaoduiError(
-                    tr("{path}: its ranker was fitted on another encoder; train the ranker again", path=path)
-                )
+        self.path, self.manifest = path, _upgraded(path)
+        if self.manifest.ranker and self.manifest.ranker.encoder != self.manifest.encoder_hash:
+            raise JiaoduiError(
+                tr("{path}: its ranker was fitted on another encoder; train the ranker again", path=path)
+            )
+
+    def file(self, name: str) -> Path:
+        """The package lends an upgraded folder what it lacks."""
+        return (self.path if name in self.manifest.files else SHIPPED) / name
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -1,25 +1,22 @@
-"""Gives an encoder that was trained a little further the rankers and the tables of the model that it started from."""
+"""Gives an encoder that was trained a little further the ranker and the tables of the model that it started from."""
 
 import shutil
 from pathlib import Path
 
 from jiaodui.lexicon.usage import Usage
-from jiaodui.runtime.folder import ENCODER_FILES, ModelFolder, sha256_of
+from jiaodui.runtime.folder import ENCODER_FILES, RANKER_FILES, ModelFolder, sha256_of
 
 
 def carry_rankers(start: ModelFolder, tuned: ModelFolder, output: Path, usage: Usage | None = None) -> None:
     """`output` may be the tuned encoder's own folder. `usage` takes the place of the start's counts."""
-    for name in start.manifest.files:
-        source = (tuned if name in ENCODER_FILES else start).path / name
+    ranker = start.manifest.ranker
+    names = (*ENCODER_FILES, *(RANKER_FILES if ranker else ()))
+    for name in names:
+        source = (tuned if name in ENCODER_FILES else start).file(name)
         if source.resolve() != (output / name).resolve():
             shutil.copyfile(source, output / name)
     if usage:
         usage.write(output)
-    records = {
-        f"{check}_ranker": record.model_copy(
-            update={"encoder": tuned.manifest.encoder_hash, "carried_from": record.carried_from or record.encoder}
-        )
-        for check, record in start.manifest.rankers.items()
-    }
-    files = {name: sha256_of(output / name) for name in start.manifest.files}
-    tuned.manifest.model_copy(update={"files": files, "edited": start.manifest.edited, **records}).write(output)
+    files = {name: sha256_of(output / name) for name in names}
+    carried = ranker and ranker.carried_to(tuned.manifest.encoder_hash)
+    tuned.manifest.model_copy(update={"files": files, "ranker": carried}).write(output)

@@ -17,9 +17,12 @@ def attention(
     query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, dropout: float = 0, *, causal: bool = False
 ) -> Tensor:
     if torch.is_autocast_enabled("cpu"):
-        # On a CPU, attention's backward pass is several times slower in bfloat16.
-        with torch.autocast("cpu", enabled=False):
-            return attention(query.float(), key.float(), value.float(), mask, dropout, causal=causal)
+        # In bfloat16 on a CPU, plain products train several times as fast as the fused kernel.
+        scores = query / math.sqrt(query.shape[-1]) @ key.transpose(-1, -2)
+        if causal:
+            mask = torch.ones(scores.shape[-2:], dtype=torch.bool).tril()
+        weights = (scores if mask is None else torch.where(mask, scores, -1e4)).softmax(-1)
+        return functional.dropout(weights, dropout) @ value
     return functional.scaled_dot_product_attention(query, key, value, mask, dropout, is_causal=causal)
 
 

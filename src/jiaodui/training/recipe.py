@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from jiaodui.errors import JiaoduiError, describe_invalid
-from jiaodui.runtime.folder import SHIPPED, Bars, Network, Record, Verification
+from jiaodui.runtime.folder import SHIPPED, Network, Record, Thresholds
 from jiaodui.text.files import read_text
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -32,15 +32,28 @@ class Source(Record):
     grammar: bool = False
 
 
-class TrainingSource(Source):
+class _TaughtSource(Source):
     take: PositiveInt | None = None
-    typos: NonNegativeFloat = 0
-    teaches_typos: bool = False
-    slips: NonNegativeFloat = 0
-    teaches_slips: bool = False
-    teaches_tagger: bool = True
     writer: Writer = "native"
+    typos: NonNegativeFloat = 0
+    slips: NonNegativeFloat = 0
+    teaches_tagger: bool = True
     unmarked: str = ""
+
+
+class TrainingSource(_TaughtSource):
+    teaches_typos: bool = False
+    teaches_slips: bool = False
+
+
+class ExampleSource(_TaughtSource):
+    weight: PositiveFloat = 1
+    planted: Literal["particle", "idiom"] | None = None
+    judged: bool = False
+
+    @property
+    def made_up(self) -> bool:
+        return bool(self.typos or self.slips or self.planted)
 
 
 class Schedule(Record):
@@ -99,71 +112,47 @@ class PlomeRecipe(Recipe):
     int8: bool = False
     well_read_typist: bool = False
 
-
-class CascadeFit(Record):
-    verification: Verification = Verification()
-    worth: Share = 0
-    worth_when_fast: Share = 0
-    worth_below_high: Share = 0
-    screened_share: Share = 0.25
-    trees: PositiveInt = 400
+    @property
+    def start_folder(self) -> Path | None:
+        return None if self.start in ("bert", "random") else SHIPPED if self.start == "shipped" else Path(self.start)
 
 
-class GrammarFit(CascadeFit):
-    examples: list[Source] = Field(min_length=1)
-    clean: list[Source] = []
-    slips: list[Source] = []
-    slip_examples: PositiveInt = 1500
-    known_errors: list[Source] = []
-    normal_false_alarms: Share = 0.03
-    low_false_alarms: Share = 0.0002
-
-
-class RankerRecipe(Recipe, CascadeFit):
-    kind: Literal["rankers", "spelling-ranker"]
-    start: Path
-    carry_to: Path | None = None
-    examples: list[Source] = Field(min_length=1)
-    made_up: list[Source] = []
-    particles: list[Source] = []
-    particle_examples: PositiveInt = 500
-    known_errors: list[Source] = []
+class Counted(Record):
     corpus: list[Source] = Field(min_length=1)
-    documents: list[Source] = Field(min_length=1)
-    normal_false_alarms: Share = 0.02
-    particle_margin: Share = 0
-    low_fixes: Share = 0.25
-    grammar: GrammarFit | None = None
-
-
-class Sample(Record):
-    path: Path
-    take: PositiveInt
-    """The sentences with the lowest hashes: of each repository, if the file names them."""
-
-
-class EditedRecipe(Recipe):
-    kind: Literal["edited-rankers"]
-    start: Path | None = None
-    fixes: Path
-    seen: Source | None = None
-    prose: Sample
-    corpus: list[Sample] = []
-    made_up: NonNegativeInt = 0
-    dropped: NonNegativeInt = 0
-    other_errors: list[Source] = []
+    native_errors: list[Source] = []
+    learner_errors: list[Source] = []
+    prose: Path | None = None
     terms: Path | None = None
     term_fields: list[str] = []
-    verdicts: Path
-    worth: Share = 0.03
-    worth_in_use: Share = 0.1
-    trees: PositiveInt = 500
-    documents: Sample
+
+    @property
+    def paths(self) -> list[Path]:
+        sources = (*self.corpus, *self.native_errors, *self.learner_errors)
+        return [path for path in (*(source.path for source in sources), self.prose, self.terms) if path]
+
+
+class Passages(Record):
+    path: Path
+    false_alarms: dict[Literal["low", "normal", "thorough"], NonNegativeFloat]
+
+
+class Documents(Record):
+    path: Path
+    false_alarms: dict[Literal["low", "normal"], NonNegativeFloat]
+    take: PositiveInt | None = None
     left_out: list[str] = []
-    false_alarms: Bars = Bars(normal=0.7, low=0.1)
-    particle_false_alarms: Bars = Bars(normal=0.15, low=0.05)
-    insertion_false_alarms: Bars = Bars(normal=0.1, low=0)
-    faulty_share: Share = 0.8
+
+
+class RankerRecipe(Recipe):
+    kind: Literal["ranker"]
+    start: Path | None = None
+    examples: list[ExampleSource] = Field(min_length=1)
+    verdicts: Path | None = None
+    counted: Counted
+    trees: PositiveInt = 500
+    least: Thresholds = Thresholds(low=0.9, normal=0.5, thorough=0.2, high=0.45)
+    passages: Passages | None = None
+    documents: Documents | None = None
 
 
 class Seq2SeqNetwork(Record):
@@ -231,7 +220,7 @@ class Seq2SeqRecipe(Recipe):
         return SHIPPED if self.tuned_base == "shipped" else self.tuned_base
 
 
-AnyRecipe = PlomeRecipe | RankerRecipe | EditedRecipe | Seq2SeqRecipe
+AnyRecipe = PlomeRecipe | RankerRecipe | Seq2SeqRecipe
 _ANY_RECIPE: TypeAdapter[AnyRecipe] = TypeAdapter(Annotated[AnyRecipe, Field(discriminator="kind")])
 
 
@@ -265,6 +254,6 @@ def read_recipe(path: Path) -> AnyRecipe:
         recipe = _ANY_RECIPE.validate_python(_with_splits(_read_toml(path), path.with_name(SPLITS)))
     except ValidationError as error:
         raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
-    if isinstance(recipe, EditedRecipe):
+    if isinstance(recipe, RankerRecipe) and recipe.verdicts:
         return recipe.model_copy(update={"verdicts": path.parent / recipe.verdicts})
     return recipe

@@ -13,7 +13,7 @@ from jiaodui.runtime.folder import MANIFEST, WEIGHTS, ModelFolder, sha256_of
 from jiaodui.training.carry import carry_rankers
 from jiaodui.training.loop import WORK, Trainer
 from jiaodui.training.plome.task import PlomeTask
-from jiaodui.training.recipe import AnyRecipe, EditedRecipe, PlomeRecipe, RankerRecipe, Seq2SeqRecipe, read_recipe
+from jiaodui.training.recipe import AnyRecipe, PlomeRecipe, RankerRecipe, Seq2SeqRecipe, read_recipe
 from jiaodui.training.seq2seq.task import Seq2SeqTask
 
 
@@ -23,21 +23,17 @@ def run_recipe(recipe: AnyRecipe, data: Path) -> dict[str, float]:
     if (output / MANIFEST).exists() and not (output / WORK).exists():
         raise JiaoduiError(f"{output} already holds a model; choose another output")
     if isinstance(recipe, RankerRecipe):
-        from jiaodui.training.ranker.fit import fit_rankers
+        from jiaodui.training.ranker.fit import fit_ranker
 
-        fit_rankers(recipe, data, output)
-        return {}
-    if isinstance(recipe, EditedRecipe):
-        from jiaodui.training.edited.fit import fit_edited
-
-        fit_edited(recipe, data, output)
+        fit_ranker(recipe, data, output)
         return {}
     # Without defaults, so that a key added in a later release leaves old checkpoints resumable.
     identity = recipe.model_dump(mode="json", exclude={"output", "workers", "carry_rankers"}, exclude_defaults=True)
     task = PlomeTask(recipe, data) if isinstance(recipe, PlomeRecipe) else Seq2SeqTask(recipe, data, output)
     figures = Trainer(task, recipe.schedule, recipe.seed, output, identity, _inputs(recipe, data)).run()
-    if isinstance(recipe, PlomeRecipe) and recipe.carry_rankers and PartialState().is_main_process:
-        carry_rankers(ModelFolder(Path(recipe.start)), ModelFolder(output), output)
+    start = isinstance(recipe, PlomeRecipe) and recipe.carry_rankers and recipe.start_folder
+    if start and PartialState().is_main_process:
+        carry_rankers(ModelFolder(start), ModelFolder(output), output)
     return figures
 
 
@@ -46,7 +42,7 @@ def _inputs(recipe: PlomeRecipe | Seq2SeqRecipe, data: Path) -> str:
     if isinstance(recipe, PlomeRecipe):
         names = [source.path for source in (*recipe.train, *recipe.dev, *recipe.reserved)]
         names += [recipe.confusion.sound, recipe.confusion.shape] if recipe.confusion else []
-        starts = [None if recipe.start in ("bert", "random") else Path(recipe.start)]
+        starts = [recipe.start_folder]
     else:
         names = [*recipe.train, *(source.path for source in recipe.synthetic)]
         starts = [recipe.warm_start, recipe.tuned_folder]
@@ -64,7 +60,7 @@ def train(recipe_path: Path, data: Path, output: Path | None = None, runs: int =
         raise JiaoduiError(f"{recipe_path}: a folder needs recipes named like 1-first.toml, and takes no --runs")
     previous = None
     for path, recipe in [(path, read_recipe(path)) for path in paths]:
-        if isinstance(recipe, EditedRecipe) and not recipe.start:
+        if isinstance(recipe, RankerRecipe) and not recipe.start:
             recipe = recipe.model_copy(update={"start": previous})
         _train_step(path, recipe, data, output if path == paths[-1] else None, 1)
         previous = recipe.output

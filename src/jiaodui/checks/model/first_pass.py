@@ -1,18 +1,18 @@
-"""One pass of the model over a sentence, which the spelling and the grammar check share."""
+"""The encoder's one pass over a whole sentence."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from jiaodui.checks.model.grammar.tags import Action
-from jiaodui.checks.model.ranking import Features
-from jiaodui.checks.model.spelling.distributions import log_softmax, prior_cells
+from jiaodui.checks.model.distributions import log_softmax, prior_cells
+from jiaodui.checks.model.tags import Action, Gap
 from jiaodui.runtime.folder import Tagger
 from jiaodui.runtime.session import Floats, Logits, Model
 from jiaodui.runtime.vocabulary import Tokens
 
-_FOCUS_REACH = 6
+# The screen's log-odds, for spelling and for grammar, at which a token is looked at: by default, and in `fast` mode.
+_WORTH_ASKING, _WORTH_FINISHING = (-4.7, -4.7), (-1.8, -1.0)
+_FAST_REACH = 6
 
 
 class Tagging(NamedTuple):
@@ -22,24 +22,19 @@ class Tagging(NamedTuple):
     gaps: Floats
 
     @classmethod
-    def of(cls, logits: Floats, tagger: Tagger) -> "Tagging":
-        return cls(*(np.exp(log_softmax(part)) for part in np.split(logits, [len(Action) + len(tagger.marks)], axis=1)))
+    def of(cls, logits: Floats | None, tagger: Tagger | None, tokens: int) -> "Tagging":
+        """A model without a tagger finds nothing wrong."""
+        if logits is None or not tagger:
+            return cls(*(np.eye(len(tags), dtype=np.float32)[[0] * tokens] for tags in (Action, Gap)))
+        cut = len(Action) + len(tagger.marks)
+        return cls(np.exp(log_softmax(logits[:, :cut])), np.exp(log_softmax(logits[:, cut:])))
 
     @property
     def trouble(self) -> Floats:
         """The probability of any tag at each token. [CLS] was never taught one."""
-        trouble: Floats = 1 - self.actions[:, 0] * self.gaps[:, 0]
+        trouble: Floats = 1 - self.actions[:, Action.KEEP] * self.gaps[:, Gap.NOTHING]
         trouble[0] = 0
         return trouble
-
-
-class Focus(NamedTuple):
-    """The screen's log-odds at which a token is looked at."""
-
-    spelling: float = -np.inf
-    grammar: float = -np.inf
-    narrow: bool = False
-    """Whether the layers after the screen see only the surroundings of those tokens."""
 
 
 class FirstPass(NamedTuple):
@@ -50,34 +45,34 @@ class FirstPass(NamedTuple):
     """Log-probabilities, with the prior."""
     pronunciations: Floats | None
     """Logits."""
-    tagging: Tagging | None
+    tagging: Tagging
     suspicion: Floats | None
+    """[tokens, 2]: the screen's log-odds of a wrong character, and of a grammar error."""
 
 
-def first_pass(model: Model, sentence: str, focus: Focus, suspects: Collection[int] = ()) -> FirstPass | None:
-    """None if there is nothing to look at. The positions in `suspects` are asked about unless the focus is narrow."""
+def first_pass(model: Model, sentence: str, *, screened: bool = False, fast: bool = False) -> FirstPass | None:
+    """None if there is nothing to look at. Unless it is `screened`, every Han character is asked about."""
     vocabulary = model.vocabulary
     tokens = vocabulary.encode(sentence)
     asked = [i for i, at in enumerate(tokens.offsets) if at >= 0 and vocabulary.is_correctable(sentence[at])]
     if not asked:
         return None
     suspicion = None
-    if model.network.screen:
+    if screened and model.network.screen:
         states, suspicion = model.screen(tokens.ids)
-        suspected = suspicion >= (focus.spelling, focus.grammar)
+        suspected = suspicion >= (_WORTH_FINISHING if fast else _WORTH_ASKING)
         suspected[0] = False
-        beside = _widened(suspected[:, 0], 1)
-        asked = [i for i in asked if beside[i] or (tokens.offsets[i] in suspects and not focus.narrow)]
-        if focus.narrow and not suspected.any():
+        if not suspected.any():
             return None
-        logits = _finish_around(model, states, suspected, asked) if focus.narrow else model.finish(states, asked)
+        beside = _widened(suspected[:, 0], 1)
+        asked = [i for i in asked if beside[i]]
+        logits = _finish_around(model, states, suspected.max(axis=1), asked) if fast else model.finish(states, asked)
     else:
         logits = model.run(tokens.ids, asked)
     characters = logits.characters[: len(asked)]
     if model.prior is not None:
         characters += model.prior[prior_cells(vocabulary, [sentence[tokens.offsets[i]] for i in asked])]
-    tagger = model.network.tagger
-    tagging = Tagging.of(logits.tags, tagger) if tagger and logits.tags is not None else None
+    tagging = Tagging.of(logits.tags, model.network.tagger, len(tokens.ids))
     return FirstPass(tokens, asked, log_softmax(characters), logits.pronunciations, tagging, suspicion)
 
 
@@ -87,7 +82,7 @@ def _widened(marked: np.ndarray, reach: int) -> np.ndarray:
 
 def _finish_around(model: Model, states: Floats, suspected: np.ndarray, asked: list[int]) -> Logits:
     """The first layers have already carried some of the rest of the sentence into these tokens."""
-    kept = _widened(suspected.max(axis=1), _FOCUS_REACH)
+    kept = _widened(suspected, _FAST_REACH)
     kept[[0, -1]] = True
     rows = np.flatnonzero(kept)
     logits = model.finish(states[rows], np.searchsorted(rows, asked).tolist())
@@ -96,23 +91,6 @@ def _finish_around(model: Model, states: Floats, suspected: np.ndarray, asked: l
     tags = np.full((len(states), logits.tags.shape[1]), -20, dtype=np.float32)
     tags[:, [0, len(Action) + len(model.network.tagger.marks)]] = 0
     # A tag at the edge of a stretch would only be about the cut.
-    inner = _widened(suspected.max(axis=1), _FOCUS_REACH // 2)[rows]
+    inner = _widened(suspected, _FAST_REACH // 2)[rows]
     tags[rows[inner]] = logits.tags[inner]
     return logits._replace(tags=tags)
-
-
-def head_evidence(tagging: Tagging | None, suspicion: Floats | None, start: int, end: int) -> Features:
-    """What the tagger and the screen make of these tokens, and of the sentence around them."""
-    evidence: Features = {}
-    near = slice(max(1, start - 2), end + 2)
-    if tagging:
-        trouble = np.log(tagging.trouble + 1e-4)
-        evidence |= {"trouble_here": trouble[start:end].max(), "trouble_near": trouble[near].max()}
-    if suspicion is not None:
-        # The screen sees every token, even in `fast` mode, so it is the judge of how carefully a text was written.
-        rest = np.delete(suspicion, [0, *range(len(suspicion))[near]], axis=0)
-        for name, column in (("spelling", 0), ("grammar", 1)):
-            evidence[f"{name}_suspicion"] = suspicion[start:end, column].max()
-            evidence[f"{name}_suspicion_near"] = suspicion[near, column].max()
-            evidence[f"{name}_suspicion_typical"] = rest[:, column].mean() if len(rest) else -6.0
-    return {name: float(value) for name, value in evidence.items()}

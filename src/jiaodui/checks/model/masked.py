@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from jiaodui.checks.model.spelling.distributions import log_softmax
+from jiaodui.checks.model.distributions import log_softmax
 from jiaodui.runtime.session import Model
 
 _REACH = 24

@@ -13,7 +13,7 @@ import onnxruntime
 
 from jiaodui.checks.model.cache import digest
 from jiaodui.runtime.devices import choose_device
-from jiaodui.runtime.folder import MANIFEST, kind_of, sha256_of
+from jiaodui.runtime.folder import MANIFEST, SHIPPED, kind_of, sha256_of
 
 _PACKAGE = Path(__file__).parents[2]
 _BESIDE_THE_POINT = {"__pycache__", "models", "server", "batch", "scoring"}
@@ -33,8 +33,8 @@ def _libraries() -> Iterator[str]:
 
 
 def origin_of(folders: Sequence[Path], checks: Collection[str] | None, device: str, *, fast: bool) -> bytes:
-    # A manifest holds the checksums of its folder's files.
-    models = [sha256_of(folder / MANIFEST) for folder in folders]
+    # A manifest holds the checksums of its folder's files. An older folder borrows the shipped ranker.
+    models = [sha256_of(folder / MANIFEST) for folder in (*folders, SHIPPED)]
     runtime = onnxruntime.__version__ if kind_of(folders[0]) == "plome" else version("torch")
     libraries = sys.version_info[:2], runtime, *_libraries()
     # int8 products round and saturate differently from one instruction set to another.

@@ -1,29 +1,78 @@
-"""A sentence after the first pass, cut down to what the two checks go on with."""
+"""A sentence after the first pass, as the later steps ask about it."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+import math
+from bisect import bisect_left
+from functools import cached_property
 
-from jiaodui.checks.model.first_pass import FirstPass, Focus, Tagging, first_pass
-from jiaodui.checks.model.spelling.doubts import Doubt, find_doubts
-from jiaodui.lexicon.usage import Usage
+import numpy as np
+
+from jiaodui.checks.model.distributions import likeliest
+from jiaodui.checks.model.first_pass import FirstPass
+from jiaodui.checks.model.tags import Action, Gap
 from jiaodui.runtime.session import Floats, Model
-from jiaodui.runtime.vocabulary import Tokens
+
+LEAST_CHANCE = -14.0
+"""No log-probability is lower: below this, the int8 build gives noise."""
+_DOUBTED = 0.002
+_RIVALS = 4
 
 
-class Reading(NamedTuple):
-    sentence: str
-    tokens: Tokens
-    doubts: list[Doubt]
-    tagging: Tagging | None
-    suspicion: Floats | None
+class Reading:
+    def __init__(self, model: Model, sentence: str, first: FirstPass) -> None:
+        self.model, self.vocabulary, self.sentence, self.first = model, model.vocabulary, sentence, first
+        self.rows = {first.tokens.offsets[token]: row for row, token in enumerate(first.asked)}
+        """For each place that was asked about, its row in the first pass."""
+        typed = [self.vocabulary.columns[sentence[place]] for place in self.rows]
+        self._doubts: Floats = 1 - np.exp(first.characters[range(len(typed)), typed])
 
+    def token_at(self, place: int) -> int:
+        """The first token that starts here or later."""
+        offsets = self.first.tokens.offsets
+        return bisect_left(offsets, place, 1, len(offsets) - 1)
 
-def read(model: Model, sentence: str, usage: Usage, doubt: float, focus: Focus) -> Reading | None:
-    suspects = usage.suspects(sentence)
-    first = first_pass(model, sentence, focus, suspects)
-    return first and reading_of(model, sentence, first, doubt, suspects)
+    def is_han(self, start: int, end: int) -> bool:
+        """Only characters that the model knows are ever changed."""
+        inside = start >= 0 and end <= len(self.sentence)
+        return inside and all(map(self.vocabulary.is_correctable, self.sentence[start:end]))
 
+    def chance(self, place: int, char: str) -> float:
+        """The log-probability that this character was meant here."""
+        if place not in self.rows or char not in self.vocabulary.columns:
+            return 0.0 if self.sentence[place] == char else LEAST_CHANCE
+        return max(LEAST_CHANCE, float(self.first.characters[self.rows[place], self.vocabulary.columns[char]]))
 
-def reading_of(model: Model, sentence: str, first: FirstPass, doubt: float, suspects: Mapping[int, str]) -> Reading:
-    doubts = find_doubts(model, sentence, first, doubt, suspects)
-    return Reading(sentence, first.tokens, doubts, first.tagging, first.suspicion)
+    @cached_property
+    def offered(self) -> np.ndarray:
+        """The columns of the character head that may be suggested."""
+        return self.vocabulary.standard if self.model.network.outputs == "simplified" else self.vocabulary.correctable
+
+    @cached_property
+    def rivals(self) -> dict[int, list[str]]:
+        """At each doubted place, the likeliest other characters in order."""
+        rivals = {}
+        for place, row in self.rows.items():
+            if self._doubts[row] >= _DOUBTED:
+                columns = likeliest(np.where(self.offered, self.first.characters[row], -math.inf), _RIVALS + 1)
+                chars = (self.vocabulary.output_tokens[column] for column in columns if self.offered[column])
+                rivals[place] = [char for char in chars if char != self.sentence[place]][:_RIVALS]
+        return rivals
+
+    @cached_property
+    def alarms(self) -> dict[str, list[float]]:
+        """What each head has against each token, as log-probabilities."""
+        (actions, gaps), suspicion = self.first.tagging, self.first.suspicion
+        misspelt = np.zeros(len(actions))
+        misspelt[self.first.asked] = self._doubts
+        screened = (misspelt, self.first.tagging.trouble) if suspicion is None else 1 / (1 + np.exp(-suspicion.T))
+        chances = {
+            "misspelt": misspelt,
+            "delete": actions[:, Action.DELETE],
+            "replace": actions[:, Action.REPLACE_WITH_ONE : Action.MOVE_LATER].sum(axis=1),
+            "move": actions[:, Action.MOVE_LATER] + actions[:, Action.MOVE_EARLIER],
+            "gap": 1 - gaps[:, Gap.NOTHING],
+            "screen_spelling": screened[0],
+            "screen_grammar": screened[1],
+        }
+        table = np.array([*chances.values()]).clip(min=0)
+        table[:, 0] = 0
+        return dict(zip(chances, np.log(table + 1e-4).tolist(), strict=True))

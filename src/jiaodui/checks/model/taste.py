@@ -2,7 +2,8 @@
 
 import re
 
-from jiaodui.checks.model.grammar.rewordings import MARKS
+from jiaodui.checks.model.candidate import MARKS
+from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.alignment import Change
 
 # Dictionaries and house styles differ on each of these; `/` stands between the forms.
@@ -37,23 +38,27 @@ def _made(sentence: str, change: Change) -> tuple[str, str]:
 
 
 def is_disputed(sentence: str, change: Change) -> bool:
+    # Many writers keep 他 for things too.
+    if (sentence[change.start : change.end], change.new) == ("他", "它"):
+        return True
     old, new = _made(sentence, change)
     return len(old) == len(new) and any(forms.search(old) and forms.search(new) for forms in _DISPUTED)
 
 
-def is_taiwanese(sentence: str, change: Change) -> bool:
+def is_only_for_learners(sentence: str, change: Change) -> bool:
+    """A native writer's marks and disputed forms are their own choice."""
+    marks = all(char in MARKS for char in sentence[change.start : change.end] + change.new)
+    return marks or is_disputed(sentence, change)
+
+
+def is_no_correction(sentence: str, change: Change, lexicon: Lexicon) -> bool:
+    """It would double a character, bring in Taiwan's spelling, or put 地 before a verb that serves as a noun."""
     old, new = _made(sentence, change)
+    if change.end - change.start == len(change.new) == 1 and change.new * 2 in new:
+        return not lexicon.is_word(change.new * 2)
+    if (sentence[change.start : change.end], change.new) == ("的", "地"):
+        return bool(_TAKES_A_NOUN.search(sentence, 0, change.start))
     return bool(_TAIWANESE.search(new)) and not _TAIWANESE.search(old)
-
-
-def before_a_verbal_noun(sentence: str, change: Change) -> bool:
-    """After 进行 or 得到 a verb serves as a noun, and so takes 的."""
-    start, end, new = change
-    return (sentence[start:end], new) == ("的", "地") and bool(_TAKES_A_NOUN.search(sentence, 0, start))
-
-
-def is_punctuation(sentence: str, change: Change) -> bool:
-    return all(char in MARKS for char in sentence[change.start : change.end] + change.new)
 
 
 def is_optional(sentence: str, change: Change) -> bool:

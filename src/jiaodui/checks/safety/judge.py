@@ -14,8 +14,6 @@ from jiaodui.checks.safety.words import Readings
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.edit import Edit, Verdict, is_note
 
-_SURE = 0.9
-"""The least confidence of the model's."""
 _MODELS_TESTS = {
     "spelling.character": Readings.is_misspelt,
     "spelling.particle": Readings.has_wrong_particle,
@@ -43,7 +41,7 @@ class Safety:
     """The model's edits need not be shown right, though names, quotations and code are still left."""
 
     def judged(self, verdicts: Sequence[Verdict]) -> list[Verdict]:
-        """With `safe` settled on every edit, whatever its checker said."""
+        """With `safe` settled on every edit. The model has set it where it is sure."""
         return [v._replace(edits=[replace(edit, safe=self._holds(edit)) for edit in v.edits]) for v in verdicts]
 
     def _holds(self, edit: Edit) -> bool:
@@ -65,4 +63,4 @@ class Safety:
         if rule.find:
             return readings.has_no_other()
         test = _MODELS_TESTS.get(rule.name)
-        return self.trusted or (test is not None and edit.confidence >= _SURE and test(readings))
+        return self.trusted or (test is not None and edit.safe and test(readings))

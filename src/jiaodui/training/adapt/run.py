@@ -12,7 +12,7 @@ import rjieba
 from jiaodui.errors import JiaoduiError
 from jiaodui.lexicon.counts import Counts
 from jiaodui.lexicon.usage import Usage
-from jiaodui.proofreader import Proofreader
+from jiaodui.proofreader import Proofreader, pipeline_of
 from jiaodui.reports.progress import say
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair
@@ -23,7 +23,7 @@ from jiaodui.training.carry import carry_rankers
 from jiaodui.training.loop import Trainer, cpu_precision, training_device
 from jiaodui.training.plome.task import PlomeTask
 from jiaodui.training.plome.typist import well_read_typist
-from jiaodui.training.ranker.tables import count_runs
+from jiaodui.training.ranker.counting import count_runs
 from jiaodui.training.recipe import PlomeRecipe, Schedule, Source, TrainingSource
 
 GLOSSARY = "proposed.glossary"
@@ -37,11 +37,12 @@ _SAVING_SECONDS = 45
 # The model's counts come from 13 million characters; the field's are scaled up to this many, within a limit.
 _FIELD_CHARACTERS, _MOST_WEIGHT = 1_500_000, 12
 _FEWEST_REAL_ERRORS = 10
+_SENSITIVITIES = ("normal", "high")
 
 
 def adapt(paths: Sequence[Path], output: Path, minutes: float, start: Path | None, encoding: str | None) -> None:
     deadline, folder = time.monotonic() + 60 * minutes, ModelFolder(start or SHIPPED)
-    if not (folder.manifest.spelling_ranker and folder.manifest.network.lora_rank):
+    if not (folder.manifest.ranker and folder.manifest.network.lora_rank):
         raise JiaoduiError(f"{folder.path}: only a model with low-rank deltas and a ranker can be adapted")
     if output.exists() and (output.is_file() or {path.name for path in output.iterdir()} - {_WORK}):
         raise JiaoduiError(f"{output} is not empty; choose another output")
@@ -61,10 +62,14 @@ def adapt(paths: Sequence[Path], output: Path, minutes: float, start: Path | Non
     after = _score(output, test)
 
     print(f"{len(test)} held-out sentences, with {'simulated typing' if made_up else 'your own'} errors:")
-    print(f"{'':8}{'precision':>10}{'recall':>8}{'F1':>7}{'clean changed':>15}")
-    for name, scores in (("before", before), ("after", after)):
-        score = scores.metrics[HEADLINE]
-        print(f"{name:8}{score.precision:10.1%}{score.recall:8.1%}{score.f1:7.1%}{scores.false_positive_rate:15.1%}")
+    print(f"{'':16}{'precision':>10}{'recall':>8}{'F1':>7}{'clean changed':>15}")
+    for sensitivity in _SENSITIVITIES:
+        for name, scores in (
+            (f"{sensitivity}, before", before[sensitivity]),
+            (f"{sensitivity}, after", after[sensitivity]),
+        ):
+            score, changed = scores.metrics[HEADLINE], scores.false_positive_rate
+            print(f"{name:16}{score.precision:10.1%}{score.recall:8.1%}{score.f1:7.1%}{changed:15.1%}")
     say(f"use it with --model {output}; {output / GLOSSARY} proposes {terms} terms to protect")
 
 
@@ -77,10 +82,13 @@ def _test_pairs(field: FieldText, folder: ModelFolder) -> tuple[list[Pair], bool
     return [typist.mistype(Pair(target, target), 0.8, random) for _, target in field.held_out], True
 
 
-def _score(model: Path, pairs: Sequence[Pair]) -> SpellingScores:
-    reports = Proofreader(checks=["spelling"], sensitivity="high", model=model, llm="").check_many(s for s, _ in pairs)
-    made = [changes_between(report.text, report.corrected) for report in reports]
-    return score_spelling([changes_between(*pair) for pair in pairs], made)
+def _score(model: Path, pairs: Sequence[Pair]) -> dict[str, SpellingScores]:
+    pipeline, scores = pipeline_of(Proofreader(checks=["spelling"], model=model, llm="")), {}
+    for sensitivity in _SENSITIVITIES:
+        reports = pipeline.varied(sensitivity=sensitivity).check_many(source for source, _ in pairs)
+        made = [changes_between(report.text, report.corrected) for report in reports]
+        scores[sensitivity] = score_spelling([changes_between(*pair) for pair in pairs], made)
+    return scores
 
 
 def _recipe(field: FieldText, test: Sequence[Pair], folder: ModelFolder, work: Path) -> PlomeRecipe:
@@ -134,7 +142,7 @@ def _tune(recipe: PlomeRecipe, work: Path, deadline: float) -> None:
 
 
 def _finish_folder(output: Path, tuned: ModelFolder, start: ModelFolder, sentences: Sequence[str]) -> int:
-    """Returns the number of terms. The rankers need public data to refit, so they are carried over."""
+    """Returns the number of terms. The ranker needs public data to refit, so it is carried over."""
     usage = Usage.read(start)
     terms = find_terms(sentences, usage)
     weight = max(1, min(_MOST_WEIGHT, _FIELD_CHARACTERS / sum(map(len, sentences))))

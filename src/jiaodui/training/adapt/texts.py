@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from jiaodui.checks.model.ranked import LONGEST_SENTENCE
+from jiaodui.checks.model.score import LONGEST_SENTENCE
 from jiaodui.documents.discovery import find_documents
 from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.formats import extension_of, open_document

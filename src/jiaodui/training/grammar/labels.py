@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from jiaodui.checks.model.grammar.rewordings import BLANK
-from jiaodui.checks.model.grammar.tags import Action, Gap
+from jiaodui.checks.model.candidate import BLANK
+from jiaodui.checks.model.tags import Action, Gap
 from jiaodui.hanzi.similarity import is_slip_for
 from jiaodui.runtime.folder import Tagger
 from jiaodui.runtime.vocabulary import Vocabulary

@@ -29,7 +29,6 @@ _TRIES = 4
 _KEPT_THOUGH_USUAL = 0.15
 _ONE_NEIGHBOUR = 0.3
 """The weight of an addition that was seen beside only one of these two characters."""
-_LONGEST_EXAMPLE = 42
 
 
 class Slipper:
@@ -188,13 +187,6 @@ class Slipper:
 
 def _neighbours(before: str, after: str) -> tuple[str, str, str]:
     return f"{before}_{after}", f"{before}_?", f"?_{after}"
-
-
-def slip_examples(clean: Sequence[Pair], count: int, random: Random) -> list[Pair]:
-    """Short sentences, most with one slip of a native writer."""
-    sentences = [pair.target for pair in clean if len(pair.target) <= _LONGEST_EXAMPLE]
-    slipper = Slipper(sentences, [])
-    return [slipper.slip(text, 1.1, random) for text in random.sample(sentences, min(count, len(sentences)))]
 
 
 def _draw(spans: Sequence[tuple[int, int, Counter[str], float]], random: Random) -> Change | None:

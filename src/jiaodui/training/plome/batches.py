@@ -9,6 +9,7 @@ import rjieba
 import torch
 from pypinyin import lazy_pinyin
 from torch import Tensor
+from torch.nn import functional
 
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.training.plome.examples import Example
@@ -33,6 +34,17 @@ class Batch(NamedTuple):
 
     def to(self, device: torch.device) -> "Batch":
         return Batch._make(field.to(device) for field in self)
+
+    def filled_to(self, multiple: int) -> "Batch":
+        """With a last sentence that teaches nothing. A CPU compiles its products anew for each number of rows."""
+        spare = -len(self.ids) % multiple
+        if not 0 < spare <= self.present.shape[1]:
+            return self
+        return self._replace(
+            ids=functional.pad(self.ids, (0, spare)),
+            present=torch.cat([self.present, torch.arange(self.present.shape[1])[None] < spare]),
+            head_labels=functional.pad(self.head_labels, (0, 0, 0, spare), value=UNKNOWN),
+        )
 
 
 def collate(examples: Sequence[Example], vocabulary: Vocabulary, device: torch.device) -> Batch:

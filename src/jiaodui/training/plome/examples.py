@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.confusion import ConfusionSet
-from jiaodui.runtime.folder import ModelFolder, Tagger
+from jiaodui.runtime.folder import SHIPPED, ModelFolder, Tagger
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair
 from jiaodui.text.alignment import align
@@ -98,7 +98,7 @@ class Examples:
         sample = Random(recipe.seed).sample(clean, min(len(clean), _TYPIST_SENTENCES))
         real = [pair for source, kept in pairs if source.teaches_typos for pair in kept if pair.aligned]
         if recipe.well_read_typist:
-            typist = well_read_typist(ModelFolder(Path(recipe.start)), sample, real, writer)
+            typist = well_read_typist(ModelFolder(recipe.start_folder or SHIPPED), sample, real, writer)
         else:
             typist = Typist(self._vocabulary, sample, real, writer=writer)
         slipped = (pair for source, kept in pairs if source.teaches_slips for pair in kept)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from jiaodui.checks.model.grammar.tags import Action, Gap
+from jiaodui.checks.model.tags import Action, Gap
 from jiaodui.runtime.folder import Network
 
 _START_LOGIT = 4.0

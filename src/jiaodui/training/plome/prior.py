@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from jiaodui.checks.model.spelling.distributions import prior_cells
+from jiaodui.checks.model.distributions import prior_cells
 from jiaodui.runtime.vocabulary import Vocabulary
 
 

@@ -29,8 +29,8 @@ _LARGE_MATRIX = 40_000
 
 def start_model(recipe: PlomeRecipe) -> tuple[Plome, BaseWeights | None]:
     """The model, and the base weights that it will need beside its own."""
-    if recipe.start not in ("bert", "random"):
-        folder = ModelFolder(Path(recipe.start))
+    if recipe.start_folder:
+        folder = ModelFolder(recipe.start_folder)
         had = folder.manifest.network
         # A later stage may add a head.
         free = {"prediction": had.prediction} | {head: None for head in ("tagger", "screen") if not getattr(had, head)}

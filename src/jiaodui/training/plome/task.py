@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from jiaodui.checks.model.spelling.distributions import pronunciation_scores
+from jiaodui.checks.model.distributions import pronunciation_scores
 from jiaodui.errors import JiaoduiError
 from jiaodui.runtime.workers import usable_cores
 from jiaodui.scoring.spelling import HEADLINE, changes_between, score_spelling
@@ -27,6 +27,7 @@ from jiaodui.training.recipe import PlomeRecipe
 # The prior's entries are log-probabilities, far larger than the other weights.
 _PRIOR_RATE = 5
 _SAMPLE_EXAMPLES = 24
+_INT8_ROWS = 24
 _HEAD_RATE = 1.5
 _SCREEN_WEIGHT = 0.5
 
@@ -123,7 +124,8 @@ class PlomeTask:
         save_model(self.model, self._base, self._batch(range(_SAMPLE_EXAMPLES)).to(self.model.outputs.device), folder)
 
     def _batch(self, numbers: Sequence[int]) -> Batch:
-        return collate([self._examples[number] for number in numbers], self.model.vocabulary, torch.device("cpu"))
+        batch = collate([self._examples[number] for number in numbers], self.model.vocabulary, torch.device("cpu"))
+        return batch.filled_to(_INT8_ROWS) if self._recipe.int8 else batch
 
     def _collate(self, examples: Sequence[Example]) -> Batch:
         return collate(examples, self.model.vocabulary, self.model.outputs.device)

@@ -20,7 +20,7 @@ from jiaodui.lexicon.usage import Usage
 from jiaodui.runtime.folder import ModelFolder
 from jiaodui.runtime.vocabulary import Vocabulary
 from jiaodui.scoring.pairs import Pair
-from jiaodui.training.ranker.tables import dictionary_rows
+from jiaodui.training.ranker.counting import dictionary_rows
 from jiaodui.training.recipe import Writer
 
 _SOUND_WEIGHTS = {

@@ -1,1 +1,1 @@
-"""Fits the rankers that decide on a model's proposals."""
+"""Fits the triage, the ranker, their tables and the thresholds to an encoder."""

@@ -1,167 +1,204 @@
-"""Fits the rankers and their thresholds to an encoder, and writes all into one model folder."""
+"""Fits the triage and the ranker to an encoder, and writes all into one model folder."""
 
 import shutil
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from random import Random
+from typing import NamedTuple
 
-from jiaodui.checks.model.grammar.examiner import GrammarExaminer
-from jiaodui.checks.model.ranked import LONGEST_SENTENCE
-from jiaodui.checks.model.spelling.examiner import SpellingExaminer
+import numpy as np
+
+from jiaodui.checks.model.candidate import Candidate
+from jiaodui.checks.model.examination import Described, Examination
+from jiaodui.checks.model.reading import Reading
+from jiaodui.checks.model.score import feature_matrix
 from jiaodui.errors import JiaoduiError
-from jiaodui.lexicon.typos import Typos
-from jiaodui.lexicon.usage import Usage
 from jiaodui.reports.progress import ProgressBar, say
 from jiaodui.runtime import folder as layout
-from jiaodui.runtime.folder import ModelFolder, RankerRecord, Thresholds, Triage, sha256_of
-from jiaodui.runtime.workers import map_in_order
-from jiaodui.scoring.pairs import Pair
-from jiaodui.text.alignment import Change
-from jiaodui.text.sentences import split_sentences
-from jiaodui.training.grammar.labels import matcher
-from jiaodui.training.grammar.slips import slip_examples
+from jiaodui.runtime.folder import SHIPPED, ModelFolder, RankerRecord, Thresholds, sha256_of
+from jiaodui.runtime.workers import Result, map_in_order
+from jiaodui.scoring.manuscripts import read_manuscripts
+from jiaodui.text.script import han_of
+from jiaodui.training.fixes import read_prose
 from jiaodui.training.loop import WORK
-from jiaodui.training.ranker.cascade import FOLDS, Case, Fitted, Judged, Text, fit_cascade, fold_of
+from jiaodui.training.ranker.estimator import Estimator
+from jiaodui.training.ranker.examples import Example, read_examples
 from jiaodui.training.ranker.memory import RememberingModel
-from jiaodui.training.ranker.particles import particle_examples
 from jiaodui.training.ranker.reliability import write_reliability
-from jiaodui.training.ranker.tables import count_rewrites, count_runs, read_dictionary
-from jiaodui.training.ranker.thresholds import grammar_thresholds, spelling_thresholds, suspicion_bar
-from jiaodui.training.recipe import CascadeFit, GrammarFit, RankerRecipe
-from jiaodui.training.sources import HeldOut, read_sources
+from jiaodui.training.ranker.tables import count_tables
+from jiaodui.training.ranker.thresholds import (
+    Judged,
+    as_files,
+    calibration,
+    in_sentences,
+    judged_by_labels,
+    least_confidence,
+    remembering_pipeline,
+)
+from jiaodui.training.ranker.verdicts import Found, Verdicts
+from jiaodui.training.recipe import RankerRecipe
+from jiaodui.training.sources import data_file
+from jiaodui.training.store import Store
+
+_WORTH_VERIFYING = 0.035
+"""Below what any sensitivity verifies, so that the ranker has seen all that it will meet."""
+_TRIAGE_TREES = 200
+_LENIENT = Thresholds(low=0.1, normal=0.1, thorough=0.1, high=0.1)
+_WORTH_JUDGING = 0.3
 
 
-def _respells(pair: Pair, change: Change) -> bool:
-    return pair.target[change.start] == change.new
+class Rows(NamedTuple):
+    """The candidates of one example, as a matrix, since their features would not fit in memory as they come."""
+
+    example: Example
+    candidates: list[Candidate]
+    names: list[str]
+    matrix: np.ndarray
+
+
+def _with_progress(name: str, results: Iterable[Result], count: int) -> list[Result]:
+    kept = []
+    with ProgressBar(name, count, logged=True) as bar:
+        for result in results:
+            kept.append(result)
+            bar.advance(1)
+    return kept
 
 
 class Fit:
     def __init__(self, recipe: RankerRecipe, data: Path, output: Path) -> None:
-        self.recipe, self.output, self._start = recipe, output, ModelFolder(recipe.start)
-        self.encoder = ModelFolder(recipe.carry_to) if recipe.carry_to else self._start
-        if self.encoder.manifest.network != self._start.manifest.network:
-            raise JiaoduiError(f"carry_to must have the same [network] as {recipe.start}")
-        if recipe.grammar and not self.encoder.manifest.network.tagger:
-            raise JiaoduiError(f"{recipe.start} has no tagger for [grammar] to fit a ranker to")
-        self._read, random, grammar = partial(read_sources, data=data), Random(recipe.seed), recipe.grammar
-        self.examples, self.documents = self._read(recipe.examples), self._read(recipe.documents)
-        # Made-up examples teach a ranker, but say nothing of where a threshold belongs.
-        particles = particle_examples(self._read(recipe.particles), recipe.particle_examples, random)
-        self.made_up = self._read(recipe.made_up) + particles
-        self.rewritten = self._read(grammar.examples) if grammar else []
-        self.slipped = slip_examples(self._read(grammar.slips), grammar.slip_examples, random) if grammar else []
-        self.model = RememberingModel(self._start, output / WORK)
-        """Reads the examples, which it never trained on."""
-        self.final_model = RememberingModel(self.encoder, output / WORK) if recipe.carry_to else self.model
-        """Reads the documents, so that the thresholds are those of the encoder that users get."""
-        self.records: dict[str, RankerRecord] = {}
-        self._rankers: dict[str, bytes] = {}
-        self.outcomes: dict[str, list[tuple[float, bool]]] = {}
-
-    @cached_property
-    def usages(self) -> list[Usage]:
-        """One for each fold, without the slips of its own examples; and last, the whole."""
-        recipe, examples = self.recipe, self.examples
-        held_out = HeldOut(examples + self.made_up + self.documents + self.rewritten + self.slipped)
-        known = held_out.remove_from(self._read(recipe.known_errors))
-        corpus = held_out.remove_from(self._read(recipe.corpus))
-        rewrites = count_rewrites(
-            held_out.remove_from(self._read(recipe.grammar.known_errors if recipe.grammar else []))
-        )
-        (words, idioms), runs = read_dictionary(), count_runs(pair.target for pair in corpus)
-        typos = (Typos.of(known + [pair for pair in examples if fold_of(pair) != fold]) for fold in range(FOLDS + 1))
-        return [Usage(words, runs, idioms, own, rewrites) for own in typos]
-
-    def texts(self, name: str, pairs: Sequence[Pair], *, teach: bool = True) -> list[Text]:
-        model, usages, texts = self.model if teach else self.final_model, self.usages, []
-
-        def read(pair: Pair) -> Text:
-            usage = usages[fold_of(pair) if teach else FOLDS]
-            sentences = split_sentences(pair.source, min(LONGEST_SENTENCE, model.longest))
-            readings = ((at, model.read(sentence, usage, self.recipe.verification)) for at, sentence in sentences)
-            return Text(pair, [(at, reading) for at, reading in readings if reading])
-
-        with ProgressBar(f"reading {name}", len(pairs), logged=True) as bar:
-            for text in map_in_order(read, pairs):
-                texts.append(text)
-                bar.advance(1)
-        return texts
-
-    @cached_property
-    def document_texts(self) -> list[Text]:
-        return self.texts("documents", self.documents, teach=False)
-
-    def spelling_cases(self) -> list[Case]:
-        """The examples first, and the documents last."""
-        examiners = [SpellingExaminer(self.model, usage, self.recipe.verification) for usage in self.usages]
-        taught = self.texts("spelling examples", self.examples + self.made_up)
-        cases = [Case(text, examiners[fold_of(text.pair)], partial(_respells, text.pair)) for text in taught]
-        final = SpellingExaminer(self.final_model, self.usages[FOLDS], self.recipe.verification)
-        return cases + [Case(text, final, None) for text in self.document_texts]
-
-    def fit_spelling(self) -> list[Judged]:
-        """Returns the documents, judged."""
-        recipe, cases = self.recipe, self.spelling_cases()
-        fitted = fit_cascade("spelling", cases, recipe.worth, recipe.trees, recipe.seed)
-        examples, documents = fitted.judged[: len(self.examples)], fitted.judged[-len(self.documents) :]
-        self._keep("spelling", recipe, fitted, spelling_thresholds(recipe, examples, documents))
-        self.outcomes["spelling"] = [(c.confidence, _respells(t.pair, c.change)) for t in examples for c in t.choices]
-        return documents
-
-    def fit_grammar(self, fit: GrammarFit, respelt: Sequence[Judged]) -> None:
-        models = self.model, self.final_model
-        examiner, final = (GrammarExaminer(model, self.usages[FOLDS], fit.verification) for model in models)
-        faulty = self.texts("grammar examples", self.rewritten + self.slipped)
-        clean = self.texts("text without grammar errors", self._read(fit.clean))
-        cases = [Case(text, examiner, matcher(text.pair)) for text in faulty + clean]
-        cases += [Case(text, final, None) for text in self.document_texts]
-        fitted = fit_cascade("grammar", cases, fit.worth, fit.trees, self.recipe.seed)
-        examples = fitted.judged[: len(self.rewritten)]
-        documents = [*zip(respelt, fitted.judged[len(faulty + clean) :], strict=True)]
-        thresholds = grammar_thresholds(fit, examples, documents, self.records["spelling"].thresholds)
-        self._keep("grammar", fit, fitted, thresholds)
-        self.outcomes["grammar"] = [(c.confidence, matcher(t.pair)(c.change)) for t in examples for c in t.choices]
-
-    def _keep(self, check: str, fit: CascadeFit, fitted: Fitted, thresholds: Thresholds) -> None:
-        say(f"{check} thresholds: {thresholds}")
-        triage = None
-        if fitted.triage:
-            worths = {name: getattr(fit, name) for name in ("worth", "worth_when_fast", "worth_below_high")}
-            triage = Triage(features=fitted.triage.features, **worths)
-        for name, stage in zip(layout.RANKER_FILES[check], (fitted.final, fitted.triage), strict=True):
-            if stage:
-                self._rankers[name] = stage.ranker.to_onnx()
-        self.records[check] = RankerRecord(
-            encoder=self.encoder.manifest.encoder_hash,
-            carried_from=self._start.manifest.encoder_hash if self.recipe.carry_to else None,
-            features=fitted.final.features,
-            verification=fit.verification,
-            thresholds=thresholds,
-            triage=triage,
-            suspicion_when_fast=suspicion_bar(self.document_texts, check, fit.screened_share),
+        self._recipe, self._data, self._output = recipe, data, output
+        self._start, self._verdicts = ModelFolder(recipe.start or SHIPPED), Verdicts(recipe.verdicts)
+        self._model = RememberingModel(self._start, output / WORK)
+        self._examples = read_examples(recipe.examples, data, self._start, recipe.seed)
+        known, counted = self._start.vocabulary.columns.keys(), recipe.counted
+        taught = [(*example[:3], example.source.writer, example.source.made_up) for example in self._examples]
+        inputs = [sha256_of(data_file(data, path)) for path in counted.paths], counted, taught, len(known)
+        self._tables = Store(output / WORK / "tables.sqlite").remembered(
+            inputs, lambda: count_tables(counted, data, self._examples, known)
         )
 
-    def write_folder(self) -> None:
-        output = self.output
+    def _rows(self, example: Example, describe: Callable[[Examination], Described]) -> Rows:
+        described, learner = [], example.source.writer == "learner"
+        if first := self._model.first_pass(example.sentence):
+            reading, tables = Reading(self._model, example.sentence, first), self._tables[example.fold]
+            examination = Examination(reading, tables, ("spelling", "grammar"), learner=learner)
+            described = [each for each in describe(examination) if example.teaches(each[0])]
+        names = [*described[0][1]] if described else []
+        matrix = feature_matrix([row for _, row in described], names, learner=learner) if described else np.zeros(0)
+        return Rows(example, [candidate for candidate, _ in described], names, matrix)
+
+    def proposed(self) -> list[Rows]:
+        rows = map_in_order(lambda example: self._rows(example, Examination.proposed), self._examples)
+        return [each for each in _with_progress("proposing", rows, len(self._examples)) if each.candidates]
+
+    def verified(self, proposed: Sequence[Rows], triage: Estimator) -> list[Rows]:
+        jobs = []
+        for rows, chances in zip(proposed, _by_example(proposed, triage), strict=True):
+            if shapes := {
+                c.shape for c, chance in zip(rows.candidates, chances, strict=True) if chance >= _WORTH_VERIFYING
+            }:
+                jobs.append((rows.example, shapes))
+        results = map_in_order(lambda job: self._rows(job[0], lambda examination: examination.verified(job[1])), jobs)
+        return [each for each in _with_progress("verifying", results, len(jobs)) if each.candidates]
+
+    def labels(self, rows: Rows) -> list[bool]:
+        is_right = rows.example.judge(self._verdicts)
+        return [is_right(candidate.change) for candidate in rows.candidates]
+
+    def estimator(self, name: str, table: Sequence[Rows], trees: int) -> Estimator:
+        labels = np.array([right for rows in table for right in self.labels(rows)], dtype=bool)
+        say(f"{name}: {len(labels)} candidates, {labels.sum()} right")
+        if labels.sum() < 2 or labels.all():
+            raise JiaoduiError(f"{name}: the encoder proposed too few corrections in the examples; give more")
+        weights = np.where(labels, [rows.example.source.weight for rows in table for _ in rows.candidates], 1)
+        return Estimator(np.concatenate([rows.matrix for rows in table]), labels, weights, trees, self._recipe.seed)
+
+    def run(self) -> None:
+        recipe, output, proposed = self._recipe, self._output, self.proposed()
+        triage = self.estimator("triage", proposed, min(recipe.trees, _TRIAGE_TREES))
+        verified = self.verified(proposed, triage)
+        ranker = self.estimator("ranker", verified, recipe.trees)
         for name in layout.ENCODER_FILES:
-            shutil.copyfile(self.encoder.path / name, output / name)
-        self.usages[FOLDS].write(output)
-        for name, ranker in self._rankers.items():
-            (output / name).write_bytes(ranker)
-        names = (*layout.ENCODER_FILES, *layout.USAGE_FILES, *self._rankers)
-        files = {name: sha256_of(output / name) for name in names}
-        records = {f"{check}_ranker": self.records.get(check) for check in layout.RANKER_FILES}
-        changed = {"format": layout.FORMAT_VERSION, "files": files, "edited": None, **records}
-        self.encoder.manifest.model_copy(update=changed).write(output)
-        write_reliability(self.outcomes, output / WORK / "reliability.png")
+            shutil.copyfile(self._start.path / name, output / name)
+        self._tables[-1].write(output)
+        (output / layout.TRIAGE).write_bytes(triage.to_onnx())
+        (output / layout.RANKER).write_bytes(ranker.to_onnx())
+        encoder, early, late = self._start.manifest.encoder_hash, proposed[0].names, verified[0].names
+        record = RankerRecord(encoder=encoder, triage_features=early, features=late, thresholds=_LENIENT)
+        found = self.set_thresholds(record)
+        for rows, chances in zip(verified, _by_example(verified, ranker), strict=True):
+            judged = zip(rows.candidates, chances, self.labels(rows), strict=True)
+            if rows.example.source.judged:
+                found += [Found(rows.example.sentence, c.change, p) for c, p, right in judged if not right]
+        self._verdicts.write_unjudged(
+            (f for f in found if f.confidence >= _WORTH_JUDGING), output / WORK / "unjudged.tsv"
+        )
+
+    def _write(self, record: RankerRecord) -> ModelFolder:
+        files = {name: sha256_of(self._output / name) for name in (*layout.ENCODER_FILES, *layout.RANKER_FILES)}
+        self._start.manifest.model_copy(update={"files": files, "ranker": record}).write(self._output)
+        return ModelFolder(self._output)
+
+    def _in_passages(self, record: RankerRecord, sensitivity: str) -> tuple[list[Judged], int]:
+        """And the number of Han characters."""
+        assert self._recipe.passages
+        passages = read_manuscripts(data_file(self._data, self._recipe.passages.path))
+        pipeline = remembering_pipeline(self._write(record), self._model).varied(sensitivity=sensitivity)
+        reports = _with_progress("passages", pipeline.check_many(p.text for p in passages), len(passages))
+        return judged_by_labels(passages, reports), sum(len(passage.marked_form()) for passage in passages)
+
+    def _in_documents(self, record: RankerRecord) -> tuple[list[Found], int]:
+        documents = self._recipe.documents
+        assert documents
+        prose = read_prose(data_file(self._data, documents.path))
+        kept = (sentences for repository, sentences in prose.items() if repository not in documents.left_out)
+        files = [file for sentences in kept for file in as_files(sentences[: documents.take])]
+        reports = _with_progress(
+            "documents", remembering_pipeline(self._write(record), self._model).check_many(files), len(files)
+        )
+        return [found for report in reports for found in in_sentences(report)], sum(len(han_of(file)) for file in files)
+
+    def set_thresholds(self, record: RankerRecord) -> list[Found]:
+        """Writes the manifest. Returns the findings in the documents."""
+        recipe, least, found = self._recipe, self._recipe.least.model_dump(), list[Found]()
+
+        def raise_to(level: str, judged: Sequence[Judged], allowed: float, size: int, where: str) -> None:
+            bar = least_confidence(judged, allowed * size / 10_000)
+            real = sum(each.real and each.confidence >= bar for each in judged)
+            say(f"{level}: {where} allow {bar}, which finds {10_000 * real / size:.1f} errors in 10,000 Han characters")
+            least[level] = max(least[level], bar)
+
+        if recipe.passages:
+            slope, shift = calibration(self._in_passages(record, "thorough")[0])
+            record = record.model_copy(update={"slope": slope, "shift": shift})
+            runs = {level: self._in_passages(record, level) for level in ("normal", "thorough")}
+            write_reliability(
+                {level: judged for level, (judged, _) in runs.items()}, self._output / WORK / "reliability.png"
+            )
+            for level, allowed in recipe.passages.false_alarms.items():
+                judged, size = runs.get(level, runs["normal"])
+                raise_to(level, judged, allowed, size, "the passages")
+        if recipe.documents:
+            found, size = self._in_documents(record)
+            judged = [
+                Judged(confidence, self._verdicts.of(text, change) == "real") for text, change, confidence in found
+            ]
+            for level, allowed in recipe.documents.false_alarms.items():
+                raise_to(level, judged, allowed, size, "the documents")
+        # Each finds all that the one before finds.
+        least["normal"] = max(least["normal"], least["thorough"])
+        least["low"] = max(least["low"], least["normal"])
+        say(f"thresholds: {least}")
+        self._write(record.model_copy(update={"thresholds": Thresholds(**least)}))
+        return found
 
 
-def fit_rankers(recipe: RankerRecipe, data: Path, output: Path) -> None:
-    if output.resolve() in (recipe.start.resolve(), recipe.carry_to and recipe.carry_to.resolve()):
-        raise JiaoduiError("output must differ from start and carry_to")
-    fit = Fit(recipe, data, output)
-    respelt = fit.fit_spelling()
-    if recipe.grammar:
-        fit.fit_grammar(recipe.grammar, respelt)
-    fit.write_folder()
+def _by_example(table: Sequence[Rows], estimator: Estimator) -> list[list[float]]:
+    chances = estimator.predict(np.concatenate([rows.matrix for rows in table]))
+    return [part.tolist() for part in np.split(chances, np.cumsum([len(rows.candidates) for rows in table])[:-1])]
+
+
+def fit_ranker(recipe: RankerRecipe, data: Path, output: Path) -> None:
+    if output.resolve() == (recipe.start or SHIPPED).resolve():
+        raise JiaoduiError("output must differ from start")
+    Fit(recipe, data, output).run()

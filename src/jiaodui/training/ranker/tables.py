@@ -1,50 +1,59 @@
-"""Counts the words and the runs of characters that the ranker's features look up."""
+"""Counts the tables of a model folder, and a copy for each fold of the examples that knows nothing of that fold."""
 
-from collections import Counter
-from collections.abc import Iterable
-from importlib.metadata import distribution
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
-from jiaodui.checks.model.grammar.features import rewrite_keys
-from jiaodui.checks.model.spelling.features import WORD_CLASSES
 from jiaodui.lexicon.counts import Counts
-from jiaodui.lexicon.idioms import IDIOM_LENGTH, Idioms
-from jiaodui.lexicon.usage import LONGEST_WORD
+from jiaodui.lexicon.idioms import Idioms
+from jiaodui.lexicon.tables import Tables
+from jiaodui.lexicon.typos import Typos
+from jiaodui.lexicon.usage import Usage
 from jiaodui.scoring.pairs import Pair
-from jiaodui.text.alignment import align
+from jiaodui.text.edit import splice
+from jiaodui.training.fixes import read_prose, simplified
+from jiaodui.training.ranker.counting import count_rewrites, count_runs, read_dictionary
+from jiaodui.training.ranker.examples import FOLDS, Example, by_repository, fold_of
+from jiaodui.training.ranker.fields import count_fields, read_terms
+from jiaodui.training.recipe import Counted, Source
+from jiaodui.training.sources import HeldOut, data_file, read_sources
 
-# Rarer runs would triple the table's size.
-_FEWEST = {1: 1, 2: 2, 3: 3}
-_FEWEST_IDIOM = 8
-_FEWEST_CLASSED = 6
-_IDIOM_TAGS = ("i", "l")
-
-
-def dictionary_rows() -> list[tuple[int, str, str]]:
-    """The count, text and tag of each of jieba's words, the rarest first."""
-    path = Path(str(distribution("jieba").locate_file("jieba/dict.txt")))
-    lines = map(str.split, path.read_text(encoding="utf-8").splitlines())
-    return sorted((int(count), word, tag) for word, count, tag in lines if len(word) <= LONGEST_WORD)
+_MOST_TYPOS = 4
+"""A pair of equal length that differs in more places has words moved."""
 
 
-def read_dictionary() -> tuple[Counts, Idioms]:
-    rows = dictionary_rows()
-    idioms = [w for count, w, tag in rows if len(w) == IDIOM_LENGTH and count >= _FEWEST_IDIOM and tag in _IDIOM_TAGS]
-    words = {word: count for count, word, _ in rows}
-    classes = {tag: name for name, tags in WORD_CLASSES.items() for tag in tags.split()}
-    words |= {classes[tag] + word: count for count, word, tag in rows if tag in classes and count >= _FEWEST_CLASSED}
-    return Counts.of(words), Idioms(idioms)
+def _errors(pairs: Iterable[tuple[Pair, int]], without: int) -> tuple[Typos, Counts]:
+    kept = [pair for pair, fold in pairs if fold != without]
+    return Typos.of(pair for pair in kept if pair.aligned and len(pair.errors) <= _MOST_TYPOS), count_rewrites(kept)
 
 
-def count_runs(sentences: Iterable[str], at_least: int | None = None) -> Counts:
-    text = " ".join(sentences)
-    kept: dict[str, int] = {}
-    for size, fewest in _FEWEST.items():
-        runs = Counter(map("".join, zip(*(text[start:] for start in range(size)), strict=False)))
-        kept |= {run: count for run, count in runs.items() if count >= (at_least or fewest)}
-    return Counts.of(kept)
+def count_tables(counted: Counted, data: Path, examples: Sequence[Example], known: Set[str]) -> list[Tables]:
+    """One for each fold; and last, the whole. Its terms are of `known` characters."""
+    own = {example: Pair(example.sentence, splice(example.sentence, example.changes)) for example in examples}
+    held_out = HeldOut(own.values())
 
+    def errors(sources: Sequence[Source], writer: str) -> Set[tuple[Pair, int]]:
+        """Each with its fold. Those in no fold are in every table."""
+        groups = (group for source in sources for group in by_repository(source, data, only_sure=True).items())
+        pairs = {
+            (Pair(*map(simplified, pair)), fold_of(repository) if repository else -1)
+            for repository, pairs in groups
+            for pair in held_out.remove_from(pairs)
+        }
+        real = (e for e in examples if e.changes and e.source.writer == writer and not e.source.made_up)
+        return pairs | {(own[example], example.fold) for example in real}
 
-def count_rewrites(pairs: Iterable[Pair]) -> Counts:
-    keys = (rewrite_keys(pair.source, change) for pair in pairs for change in align(*pair))
-    return Counts.of(Counter(key for named in keys for key in named.values()))
+    natives, learners = errors(counted.native_errors, "native"), errors(counted.learner_errors, "learner")
+    words, idioms = read_dictionary()
+    runs = count_runs(pair.target for pair in held_out.remove_from(read_sources(counted.corpus, data)))
+    prose = read_prose(data_file(data, counted.prose)) if counted.prose else {}
+    terms = read_terms(data_file(data, counted.terms), counted.term_fields) if counted.terms else {}
+    return [
+        Tables(
+            Usage(words, runs, idioms, *_errors(learners, fold)),
+            Usage(field_words, field_runs, Idioms([]), *_errors(natives, fold)),
+            clues,
+        )
+        for fold, (field_words, field_runs, clues) in zip(
+            range(FOLDS + 1), count_fields(prose, terms, known), strict=True
+        )
+    ]

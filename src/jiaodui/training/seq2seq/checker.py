@@ -7,15 +7,13 @@ from pathlib import Path
 
 import torch
 
-from jiaodui.checks.model.cascade import Choice
-from jiaodui.checks.model.grammar.reasons import grammar_edit
-from jiaodui.checks.model.grammar.rewordings import MARKS
-from jiaodui.checks.model.spelling.plain import PLAIN_THRESHOLDS
+from jiaodui.checks.model.candidate import MARKS, Effort, Score
+from jiaodui.checks.model.plain import PLAIN_THRESHOLDS
 from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.similarity import is_slip_for
 from jiaodui.text.alignment import align
-from jiaodui.text.edit import Edit, splice
-from jiaodui.text.language import Language
+from jiaodui.text.edit import splice
+from jiaodui.text.kinds import kind_of_change
 from jiaodui.text.script import has_han, is_traditional_only, joins_latin
 from jiaodui.text.sentences import split_sentences
 from jiaodui.training.seq2seq.search import Ensemble, Rewriting
@@ -25,7 +23,8 @@ _BATCHES = {"cpu": 32, "cuda": 256}
 
 
 class Seq2SeqChecker:
-    works_harder_at_high = False
+    thresholds = PLAIN_THRESHOLDS
+    weighs_context = False
 
     def __init__(self, folders: Sequence[Path], checks: Collection[str], device: str) -> None:
         if device == "cuda" and not torch.cuda.is_available():
@@ -43,13 +42,10 @@ class Seq2SeqChecker:
         # PyTorch spreads each search over the cores itself.
         self._lock = threading.Lock()
 
-    def accepts(self, edit: Edit, sensitivity: str) -> bool:
-        return edit.confidence >= PLAIN_THRESHOLDS.required(sensitivity, edit.original, edit.replacement)
-
-    def check(self, sentence: str, language: Language, sensitivity: str) -> list[Edit]:
+    def scores(self, sentence: str, effort: Effort) -> list[Score]:
         with self._lock:
             [rewriting] = self._ensemble.search([sentence], self._beam)
-        return self._edits(sentence, rewriting, language)
+        return self._scores(sentence, rewriting)
 
     def rewrite(self, sentences: Sequence[str]) -> list[str]:
         """With every edit made, however unsure, as a paper scores a model. Long ones are cut, as in a check."""
@@ -65,13 +61,12 @@ class Seq2SeqChecker:
         for first in range(0, len(ordered), self._batch):
             batch = ordered[first : first + self._batch]
             for sentence, rewriting in zip(batch, self._ensemble.search(batch, self._beam), strict=True):
-                edits = self._edits(sentence, rewriting, "en")
-                rewritten[sentence] = splice(sentence, [(edit.start, edit.end, edit.replacement) for edit in edits])
+                rewritten[sentence] = splice(sentence, [score.change for score in self._scores(sentence, rewriting)])
         return rewritten
 
-    def _edits(self, sentence: str, rewriting: Rewriting, language: Language) -> list[Edit]:
+    def _scores(self, sentence: str, rewriting: Rewriting) -> list[Score]:
         alphabet, (rewritten, log_probabilities) = self._ensemble.alphabet, rewriting
-        choices, growth = [], 0
+        scores, growth = [], 0
         # Compared with the sentence as the model read it, so that what it cannot read is no difference.
         for change in align(alphabet.decode(alphabet.encode(sentence)), rewritten):
             start, end, new = change
@@ -79,18 +74,18 @@ class Seq2SeqChecker:
             growth += len(new) - (end - start)
             beside = sentence[start - 1 : start], sentence[end : end + 1]
             allowed = self._changeable.issuperset(sentence[start:end] + new) and not joins_latin(*beside)
-            choices.append(Choice(change, math.exp(sum(log_probabilities[written])) if allowed else -1, ()))
-        edits = [
-            grammar_edit(sentence, c, language, misspelt=is_slip_for(sentence[slice(*c.change[:2])], c.change.new))
-            for c in _with_moves_tied(sentence, choices)
-            if c.confidence >= 0
-        ]
-        return [edit for edit in edits if ("spelling" if edit.kind == "spelling" else "grammar") in self._checks]
+            chance = math.exp(sum(log_probabilities[written])) if allowed else -1
+            old = sentence[start:end]
+            scores.append(
+                Score(change, kind_of_change(old, new, misspelt=is_slip_for(old, new)) == "spelling", chance, 0)
+            )
+        possible = (score for score in _with_moves_tied(sentence, scores) if score.native >= 0)
+        return [score for score in possible if ("spelling" if score.misspelt else "grammar") in self._checks]
 
 
-def _with_moves_tied(sentence: str, choices: Sequence[Choice]) -> Iterator[Choice]:
+def _with_moves_tied(sentence: str, scores: Sequence[Score]) -> Iterator[Score]:
     """A far move is a deletion and an insertion. They share a confidence, so that no threshold keeps only one."""
-    for choice in choices:
-        removed, added = sentence[slice(*choice.change[:2])], choice.change.new
-        halves = (c for c in choices if (c.change.new, sentence[slice(*c.change[:2])]) == (removed, added))
-        yield choice._replace(confidence=min(c.confidence for c in (choice, *halves)))
+    for score in scores:
+        removed, added = sentence[slice(*score.change[:2])], score.change.new
+        halves = (s for s in scores if (s.change.new, sentence[slice(*s.change[:2])]) == (removed, added))
+        yield score._replace(native=min(s.native for s in (score, *halves)))

@@ -40,9 +40,14 @@ def _widths(text: str) -> Counter[str]:
     return half + Counter({mark: text.count(mark) for mark in _FULL_WIDTH.values()})
 
 
+def _is_in_a_reference(match: Match) -> bool:
+    text, start = match.string, match.start()
+    return bool(compiled(_REFERENCE).search(before(text, start, 120) + after(text, start, 120)))
+
+
 def _is_data(match: Match, context: Context) -> bool:
     """A reference, comma-separated values or, in `general`, any line that shows no sign of being a sentence."""
-    if compiled(_REFERENCE).search(before(match.string, match.start(), 120) + after(match.string, match.start(), 120)):
+    if _is_in_a_reference(match):
         return True
     line = before(match.string, match.start()) + after(match.string, match.start())
     is_row = compiled(r"(?:[^,，。！？]{0,12},){2,}[^,，。！？.?!]{0,12}").fullmatch(line)
@@ -120,7 +125,7 @@ def _straight_quotes(context: Context) -> Iterator[Hit]:
 
 def _half_width_brackets(context: Context) -> Iterator[Hit]:
     for match in compiled(_BRACKETED).finditer(context.text):
-        if in_prose(match, context):
+        if in_prose(match, context) and not _is_in_a_reference(match):
             yield from _enclosing(match, "（", "）")
 
 
@@ -176,7 +181,7 @@ RULES = [
         profile="publishing",
         find=_half_width_brackets,
         wrong={"报名表(见附件)请于周五前交回。": "报名表（见附件）请于周五前交回。"},
-        right=["中央处理器 (CPU) 很忙。", "调用 print(姓名) 即可。"],
+        right=["中央处理器 (CPU) 很忙。", "调用 print(姓名) 即可。", "张三. 校对研究[J]. 某大学学报(哲学版), 2020."],
     ),
     Rule(
         name="punctuation.title_mark",

@@ -1,1 +1,0 @@
-"""Spelling: propose, verify, rank."""

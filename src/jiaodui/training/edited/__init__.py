@@ -1,1 +1,0 @@
-"""Fits the rankers for edited text to a finished model."""
