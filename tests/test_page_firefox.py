@@ -76,6 +76,7 @@ def test_the_main_flow(firefox, tmp_path):
     shows("#status", "1 suggestion")
     firefox.refresh()
     shows("#download", "Download with 1 change")
+    shows("#status", "1 suggestion")
     find("#download").click()
     saved = tmp_path / "a-checked.txt"
     Wait(firefox, 30).until(lambda _: saved.exists() and saved.stat().st_size, message="nothing was downloaded")

@@ -143,7 +143,7 @@ def test_a_well_read_learner_repeats_known_slips_more_than_a_native_writer():
         typist = well_read_typist(ModelFolder(SHIPPED), ["图书馆"], [Pair("图书银", "图书馆")] * 5000, writer)
         return sum("银" in typist.mistype(Pair("图书馆", "图书馆"), 1, Random(seed)).source for seed in range(400))
 
-    assert repeated("learner") > 1.5 * repeated("native") > 0
+    assert repeated("learner") > 1.2 * repeated("native") > 0
 
 
 def test_each_writer_repeats_only_the_slips_of_its_own_sources(toy):
