@@ -57,7 +57,7 @@ _NEW_CODE_ENVIRONMENT = re.compile(
 )
 _NEW_THEOREM = re.compile(r"\\(?:new(?:tcb)?|declare|elegantnew)theorem\*?\s*(?:\[[^\[\]]*\])?\s*\{([^{}]+)\}")
 _NEW_FLOAT = re.compile(r"\\(?:newenvironment|newfloat|DeclareFloatingEnvironment)\s*(?:\[[^\[\]]*\])?\s*\{([^{}]+)\}")
-_KEYED = re.compile(r"(?:[^\]{},=]*+,)*+\s*+[A-Za-z][A-Za-z ]*+=")
+_KEYED = re.compile(r"(?>(?:[^\]{},=]*+,)*)\s*+[A-Za-z][A-Za-z ]*+=")
 _TITLE_OPTION = re.compile(r"(?<=[\[,])\s*+(?:name|title|note|caption)\s*=\s*\{?([^\\{}\[\],=%$~]++)(?=[}\],])")
 _CAPTION_OR_CODE = re.compile(r"\\begin\{([^{}]*)\}|(?<![^\r\n])[ \t]*\\(caption(?:of)?)\b\*?")
 _LIST_ITEM = re.compile(r"[^,;]+|.")

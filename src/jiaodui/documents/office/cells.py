@@ -17,7 +17,7 @@ Runs = str | tuple[tuple[str, str], ...]
 Area = tuple[range, range]
 """Rows and columns."""
 
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_QUOTED = re.compile(r'"((?>(?:[^"]|"")*))"')
 _COMPARES = re.compile("=|<>|IF|MATCH|LOOKUP|SWITCH|EXACT|FIND|SEARCH|PIVOT")
 _ADDRESS = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
 _LAST_ROW, _LAST_COLUMN = 1 << 24, 1 << 16

@@ -28,7 +28,7 @@ _GRID_CELL = re.compile(r"[^|\s](?:[^|]*[^|\s])?")
 _SIMPLE_CELL = re.compile(r"\S+(?: \S+)*")
 _OPTION = re.compile(r":([\w-]+):(?:\s+|$)")
 _VERSION = re.compile(r"\S*(?: +\d[\w.]*(?!\S))?\s*")
-_CSV_CELL = re.compile(r'"((?:[^"]|"")*+)"|([^,"\s][^,\r\n]*)')
+_CSV_CELL = re.compile(r'"((?>(?:[^"]|"")*))"|([^,"\s][^,\r\n]*)')
 _TITLED_ENTRY = re.compile(r"([^<>]*[^<>\s])\s*<[^<>]+>")
 _DIRECTIVES = {
     # The text starts on the directive's own line.

@@ -25,7 +25,7 @@ FORMULA = rf"[（(] ?(?P<formula>{_PARTED})[a-z]? ?[）)]"
 
 _ITEM = rf"(?:(?P<dotted>{DOTTED})[.．、]?|[（(](?P<inner>{COUNT})[）)]|(?P<plain>{COUNT})(?P<mark>[.．、）)]|{SPACE}))"
 _DIVISION = rf"第{SPACE}?(?P<number>{COUNT}|{DOTTED}){SPACE}?(?P<unit>[章节節条條])"
-_DECORATION = rf"(?:{SPACE}|[#*>•·【\[-]|续|續)*+"
+_DECORATION = rf"(?>(?:{SPACE}|[#*>•·【\[-]|续|續)*)"
 _GOES_ON = (
     "[给列绘画]出|显示|表明|展示|反映|说明|描述|表示|(?:总结|汇总|比较|对比|呈现)[了的]|可[以知见]|[约规]定|所[述列]"
     "|[的是为则还也将第]|中[，的可所给列各]|[和与及至到] ?[图表附第]"
