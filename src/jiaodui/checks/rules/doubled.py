@@ -13,7 +13,7 @@ _COMMON_WORD, _USUAL_WORD = 6.0, 4.5
 
 def _doubled_inside_a_word(context: Context) -> Iterator[Hit]:
     for match in compiled(rf"(?<=[{HAN}])([{HAN}])\1(?=[{HAN}])").finditer(context.text):
-        first, char, _, last = to_simplified(context.text[match.start() - 1 : match.end() + 1])
+        first, char, _, last = list(to_simplified(context.text[match.start() - 1 : match.end() + 1]))
         word, twice, second_half = context.lexicon.log_counts([first + char + last, char * 2, char + last])
         # 大学学生 is two words, and 他妈妈的 has a commoner one.
         if first != char and word > max(_COMMON_WORD, twice) and second_half < _USUAL_WORD:
