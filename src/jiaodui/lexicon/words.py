@@ -28,7 +28,7 @@ class Lexicon:
 
     def is_usual(self, run: str) -> bool:
         """Whether edited text has these two or three characters in a row."""
-        return self._runs.logs([to_simplified(run)])[0] > 0
+        return self.run_count(to_simplified(run)) > 0
 
     def words_over(self, text: str, offset: int) -> list[tuple[int, int]]:
         """The spans of the words that hold `text[offset]`: the longest first, then the commonest."""

@@ -123,15 +123,16 @@ class ModelChecker:
     def _decided(self, finding: Finding, usage: float, care: float, sensitivity: str) -> _Decision:
         score, thresholds = finding.score, self._scorer.thresholds
         at_normal = lowered(score.native, usage + care)
+        safe = at_normal >= thresholds.low
         as_native = lowered(score.native, usage) if sensitivity == "thorough" else at_normal
         as_learner, taste = lowered(score.learner, usage), taste_rule(finding.sentence, score.change)
         is_error = as_native >= getattr(thresholds, "normal" if sensitivity == "high" else sensitivity)
         if not self._scorer.weighs_context:
-            return _Decision(score, as_native, at_normal >= thresholds.low, taste)
+            return _Decision(score, as_native, safe, taste)
         if sensitivity == "high" or (taste and not is_error):
             confidence = max(as_learner, as_native * is_error)
-            return _Decision(score, confidence, at_normal >= thresholds.low, "" if is_error else taste)
-        return _Decision(score, as_native, at_normal >= thresholds.low, "")
+            return _Decision(score, confidence, safe, "" if is_error else taste)
+        return _Decision(score, as_native, safe, "")
 
     def _placed(
         self,
