@@ -38,7 +38,9 @@ def test_a_pair_of_marks_is_one_finding(ruled_page):
 
 def test_the_findings_that_are_left_outlast_a_reload(page):
     enter(page, "身体建康。他以经走了。", "2 suggestions")
-    press(page, "F8", "Enter")
+    with page.expect_response("**/v1/check"):
+        press(page, "F8", "Enter")
+    says(page, "1 suggestion")
     with page.expect_response("**/v1/check") as checked:
         page.reload()
     assert checked.value.json()["edits"] == []
