@@ -100,6 +100,11 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(shape.hidden_size, eps=NORM_EPSILON)
         self.dropout = nn.Dropout(dropout)
         self.layers = nn.ModuleList(Layer(shape, dropout) for _ in range(shape.num_hidden_layers))
+        self._run_in_training: Callable[[Layer, Tensor, Padding | None], Tensor] = Layer.__call__
+
+    def compile_for_training(self) -> None:
+        """Fuses the many small steps between products. The layers are alike, so one compilation serves them all."""
+        self._run_in_training = torch.compile(Layer.forward, dynamic=True)
 
     def forward(self, embedded: Tensor, present: Tensor | None = None) -> list[Tensor]:
         """[tokens, width] to [tokens, width] after each layer, with the normalised input first.
@@ -112,6 +117,7 @@ class Encoder(nn.Module):
             padding = Padding(present, present.flatten().nonzero().squeeze(1))
             places = padding.slots % present.shape[1]
         states: list[Tensor] = [self.dropout(self.norm(embedded + self.positions(places)))]
+        run: Callable[..., Tensor] = self._run_in_training if self.training else Layer.__call__
         for layer in self.layers:
-            states.append(layer(states[-1], padding))
+            states.append(run(layer, states[-1], padding))
         return states

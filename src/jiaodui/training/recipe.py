@@ -110,6 +110,7 @@ class PlomeRecipe(Recipe):
     grus_first: NonNegativeInt = 0
     gru_rate: NonNegativeFloat = 1
     int8: bool = False
+    compile: bool = False
     well_read_typist: bool = False
 
     @property

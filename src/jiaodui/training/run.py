@@ -16,6 +16,8 @@ from jiaodui.training.plome.task import PlomeTask
 from jiaodui.training.recipe import AnyRecipe, PlomeRecipe, RankerRecipe, Seq2SeqRecipe, read_recipe
 from jiaodui.training.seq2seq.task import Seq2SeqTask
 
+_NOT_OF_THE_RUN = {"output", "workers", "carry_rankers", "compile"}
+
 
 def run_recipe(recipe: AnyRecipe, data: Path) -> dict[str, float]:
     """Returns the kept checkpoint's figures on the development set."""
@@ -28,7 +30,7 @@ def run_recipe(recipe: AnyRecipe, data: Path) -> dict[str, float]:
         fit_ranker(recipe, data, output)
         return {}
     # Without defaults, so that a key added in a later release leaves old checkpoints resumable.
-    identity = recipe.model_dump(mode="json", exclude={"output", "workers", "carry_rankers"}, exclude_defaults=True)
+    identity = recipe.model_dump(mode="json", exclude=_NOT_OF_THE_RUN, exclude_defaults=True)
     task = PlomeTask(recipe, data) if isinstance(recipe, PlomeRecipe) else Seq2SeqTask(recipe, data, output)
     figures = Trainer(task, recipe.schedule, recipe.seed, output, identity, _inputs(recipe, data)).run()
     start = isinstance(recipe, PlomeRecipe) and recipe.carry_rankers and recipe.start_folder

@@ -68,6 +68,8 @@ class PlomeTask:
     def parameter_groups(self, device: torch.device) -> list[dict[str, Any]]:
         if self._recipe.int8 and device.type == "cpu":
             multiply_in_int8(self.model.encoder)
+        if self._recipe.compile:
+            self.model.encoder.compile_for_training()
         gru_rate = self._recipe.gru_rate
         rates = {"phonic": gru_rate, "shape": gru_rate, "prior": _PRIOR_RATE, "heads": _HEAD_RATE}
         schedule = self._recipe.schedule
