@@ -168,13 +168,12 @@ def test_a_proofs_copy_is_said_to_be_marked(by_glossary):
 def test_the_closing_summary(project):
     for name in ("a.md", "b.md", "c.docx", "d.doc", "old/e.md", *(f"{n}.png" for n in range(6))):
         write(name, THREE if name == "a.md" else "建康")
-    failure, *summary = project("check", ".", "--exclude", "old").err.splitlines()
-    assert failure.startswith("jiaodui: c.docx: ")
+    unread, damaged, *summary = project("check", ".", "--exclude", "old").err.splitlines()
+    assert (unread[:16], damaged[:17]) == ("jiaodui: d.doc: ", "jiaodui: c.docx: ")
     assert [line.partition(": skipped: ")[0] for line in summary] == [
-        "jiaodui: d.doc",
         "jiaodui: *.png (6)",
         "jiaodui: old",
-        "jiaodui: files checked: 2, failed: 1, findings: 4",
+        "jiaodui: files checked: 2, failed: 2, findings: 4",
         f"       2  {FORM}",
         f"       1  {DATE}",
         f"       1  {COMMA}",

@@ -130,11 +130,12 @@ def test_folders_follow_gitignore_and_excludes(by_glossary):
     assert [json.loads(line)["path"] for line in found] == ["docs/a.md", "docs/kept.csv"]
 
 
-def test_in_a_folder_type_is_ignored_and_unread_formats_are_named(by_glossary):
+def test_in_a_folder_type_is_ignored_and_a_document_that_cannot_be_read_fails(by_glossary):
     write("docs/a.md", "`建康`")
     write("docs/b.doc")
     result = by_glossary("check", "docs", "--type", "txt")
-    assert (result.status, "b.doc: skipped" in result.err) == (0, True)
+    assert (result.status, "b.doc: jiaodui does not read .doc" in result.err) == (2, True)
+    assert by_glossary("check", "docs", "--type", "txt", "--exclude", "*.doc").status == 0
 
 
 def test_settings_come_from_the_nearest_file_and_flags_overrule_them(cli, monkeypatch):

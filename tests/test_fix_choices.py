@@ -103,6 +103,16 @@ def test_what_is_safe_only_at_the_settings_sensitivity_is_left(fix, monkeypatch,
     assert (text, "left for you: 1;" in said) == ("高等数学很难，祝你身体建康。", True)
 
 
+@pytest.mark.parametrize(("name", "value"), [("profile", "official"), ("select", "official.date")])
+def test_a_rule_that_only_the_settings_turn_on_is_found_but_not_written(fix, name, value):
+    text = "江州市教育局\n2024年03月05日\n"
+    configure(f"{name} = {json.dumps(value if name == 'profile' else [value])}")
+    left, said = fix(text=text)
+    assert (left, "left for you: 1;" in said) == (text, True)
+    for flags in ([f"--{name}", value], ["--apply", "official"]):
+        assert fix(*flags, text=text)[0] == text.replace("03月05", "3月5")
+
+
 def test_a_pair_of_marks_is_one_question(fix):
     text = '开展"回头看"活动，祝你建康，推行"双随机"检查。'
     fixed, said = fix("-i", "--profile", "publishing", text=text, stdin=b"n\nn\ny\n")

@@ -28,7 +28,7 @@ def sheets(**options):
 
 def test_the_errata_sheet(check):
     write("b.doc")
-    assert check(".", "--format", "xlsx", "--output", "errata.xlsx", "--language", "zh")[:2] == (1, b"")
+    assert check(".", "--format", "xlsx", "--output", "errata.xlsx", "--language", "zh")[:2] == (2, b"")
     errata, summary = sheets(data_only=True)
     sentence = "请于6月31日前报名，祝你身体建康。"
     assert [row[:9] + row[10:] for row in errata] == [

@@ -12,7 +12,7 @@ from jiaodui.checks.outside.corrections import Correction
 from jiaodui.checks.registry import is_under
 from jiaodui.cli.baseline import Baseline
 from jiaodui.cli.files import FileRun, save
-from jiaodui.cli.options import settings_of
+from jiaodui.cli.options import held_back, settings_of
 from jiaodui.cli.review import Review
 from jiaodui.cli.selection import STANDARD, Selection
 from jiaodui.documents.document import Document, Finding
@@ -97,7 +97,7 @@ def run_fix(given: dict[str, Any], fixing: Fixing) -> int:
     baseline = Baseline(settings.baseline) if settings.baseline and not fixing.no_baseline else None
     # Only the flag lowers the bar for writing unseen, never the setting.
     with FileRun(chosen, settings, trusted=given["sensitivity"] not in (None, "low")) as run:
-        fixer = _Fixer(run, fixing, settings, baseline, corrections)
+        fixer = _Fixer(run, fixing, settings, baseline, corrections, held_back(settings, given))
         for path in chosen.paths:
             if fixer.review and fixer.review.quit:
                 chosen.coverage.leave_out(str(path), tr("you quit before it"))
@@ -134,9 +134,10 @@ class _Fixer:
         settings: Settings,
         baseline: Baseline | None,
         corrections: Sequence[Correction] | None,
+        held_back: Sequence[str],
     ) -> None:
         self._run, self._fixing, self._settings, self._baseline = run, fixing, settings, baseline
-        self._corrections = corrections
+        self._corrections, self._held_back = corrections, held_back
         self.review = Review() if fixing.interactive else None
         self.found: Counter[str] = Counter()
         self._left = self._accepted = self._only_warning = 0
@@ -181,14 +182,20 @@ class _Fixer:
         if self.review:
             groups = self.review.choose(str(path), groups)
         elif not tracked:
-            is_safe = self._run.safety_in(document)
-            groups = [
-                group for group in groups if self._fixing.asks_for(group[0].edit.rule) or all(map(is_safe, group))
-            ]
+            groups = self._written_unseen(document, groups)
         order = {id(option): n for n, finding in enumerate(found) for option in (finding, *finding.alternatives)}
         changes = sorted((finding for group in groups for finding in group), key=lambda finding: order[id(finding)])
         self._left += sum(map(len, wanted)) - len(changes) - len(comments)
         return changes, comments
+
+    def _written_unseen(self, document: Document, groups: Sequence[Sequence[Finding]]) -> list[Sequence[Finding]]:
+        is_safe = self._run.safety_in(document)
+        return [
+            group
+            for group in groups
+            if self._fixing.asks_for(rule := group[0].edit.rule)
+            or (rule not in self._held_back and all(map(is_safe, group)))
+        ]
 
     def _wanted(self, path: Path, document: Document, found: list[Finding]) -> list[list[Finding]]:
         """Without those that the project has put up with."""

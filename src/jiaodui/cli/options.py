@@ -136,6 +136,17 @@ def overrule(settings: "Settings", given: dict[str, Any]) -> "Settings":
     )
 
 
+def held_back(settings: "Settings", given: dict[str, Any]) -> list[str]:
+    """The safe rules that only a settings file turns on. It takes a flag to write more unseen."""
+    from jiaodui.checks.registry import all_rules, chosen_rules
+
+    on = chosen_rules(settings.profile, (*settings.select,), (*settings.ignore,), high=settings.sensitivity == "high")
+    by_flags = given["profile"] or "general", (*_names(given["select"]),), ()
+    return sorted(
+        name for name in on - chosen_rules(*by_flags, high=given["sensitivity"] == "high") if all_rules()[name].safe
+    )
+
+
 def settings_of(given: dict[str, Any]) -> "Settings":
     """Those that apply in the working folder, overruled. Messages are in their language from here on."""
     from jiaodui.settings import load_settings

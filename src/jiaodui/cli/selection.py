@@ -65,7 +65,7 @@ class Selection:
             advice = tr(
                 "jiaodui does not read .{ending} files; save it as {other}", ending=ending, other=UNREAD[ending]
             )
-            self.coverage.pass_over(str(path), advice)
+            self.fail(path, advice)
         elif ending in ON_REQUEST:
             self.coverage.leave_out(str(path), tr("source code, JSON and YAML need --include or the include setting"))
         else:
