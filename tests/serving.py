@@ -81,13 +81,15 @@ class Scripted:
 @contextmanager
 def serving_script(proofreader=None, **policy):
     """A server in this process. It has its `url` and its `script`, and stops when told that it `should_exit`."""
+    from jiaodui.server.app import create_app
     from jiaodui.server.run import Server
     from jiaodui.server.service import Policy, Service
 
     proofreader, script = proofreader or Proofreader(checks=[], glossary={"高数": "高等数学"}), Scripted()
     pipeline = pipeline_of(proofreader)
     proofreader._pipeline = replace(pipeline, checkers=[*pipeline.checkers, script])
-    server = Server(Service(proofreader, Policy(**policy)))
+    service = Service(proofreader, Policy(**policy))
+    server = Server(service, create_app(service))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         server.url, server.script = f"http://127.0.0.1:{listener.getsockname()[1]}", script
         thread = threading.Thread(target=server.run, args=[[listener]])

@@ -133,6 +133,14 @@ def test_a_profile_given_as_a_flag_asks_for_the_rules(in_process, tmp_path):
         assert mark in (tmp_path / "b.txt").read_text("utf-8")
 
 
+def test_a_profile_in_the_settings_writes_no_more(in_process, tmp_path):
+    (tmp_path / "jiaodui.toml").write_text('checks = ["rules"]\nprofile = "official"')
+    (tmp_path / "a.txt").write_text("2024年03月05日", encoding="utf-8")
+    for flags, month in (([], "年03月"), (["--profile", "official"], "年3月")):
+        in_process("a.txt", "b.txt", *flags)
+        assert month in (tmp_path / "b.txt").read_text("utf-8")
+
+
 def test_a_rerun_checks_only_what_changed(in_process, tmp_path):
     (tmp_path / "a.txt").write_text("身体建康。\n" * 1000, encoding="utf-8")
     assert "2 shards, 0 already done" in in_process("a.txt", "b.txt").err

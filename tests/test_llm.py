@@ -223,7 +223,7 @@ def test_a_piece_that_is_too_long_is_read_in_halves(mock, fault):
 @pytest.mark.parametrize(
     ("fault", "said"),
     [
-        (Raw(401, f"Incorrect API key: {KEY}"), "JIAODUI_LLM_KEY was refused"),
+        (Raw(401, f"Incorrect API key: {KEY}"), "the key was refused"),
         (Raw(402, "Insufficient Balance"), "Insufficient Balance"),
         (Raw(404, "no such model"), "check the URL"),
         (Raw(307, headers=(("Location", "/elsewhere"),)), "check the URL"),

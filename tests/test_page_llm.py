@@ -96,7 +96,7 @@ def test_a_text_that_it_did_not_read_is_not_called_clean(llm_page, mock):
     says(page, "Nothing found · The LLM did not read it all")
     may_answer.set()
     page.click("#ask-llm")
-    expect(page.locator("#llm-unread")).to_contain_text("the key in JIAODUI_LLM_KEY was refused")
+    expect(page.locator("#llm-unread")).to_contain_text("the key was refused")
     says(page, "Nothing found · The LLM did not read it all")
     assert "a-secret-key" not in page.content()
 

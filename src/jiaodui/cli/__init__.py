@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 
+from jiaodui.cli.windowless import failing_visibly
 from jiaodui.errors import JiaoduiError, describe
 from jiaodui.messages import speaking, spoken, tr
 
@@ -23,7 +24,7 @@ _WRITE_FILES = ("check", "fix", "batch")
 def main() -> None:
     arguments = sys.argv[1:]
     stops = ("SIGINT", "SIGTERM", "SIGHUP") if any(word in _WRITE_FILES for word in arguments[:1]) else ()
-    with speaking(_named_language(arguments)), _tidily_stopped_by(stops):
+    with speaking(_named_language(arguments)), failing_visibly(), _tidily_stopped_by(stops):
         try:
             _run()
         except KeyboardInterrupt:

@@ -225,6 +225,7 @@ def batch(
 
     # Nobody sees what is written, so only flags may widen it.
     settings = o.settings_of(given).overruled(sensitivity=sensitivity or "low")
+    settings = settings.overruled(ignore=settings.ignore + o.held_back(settings, given))
     if settings.checks is None and (profile or select):
         settings = settings.overruled(checks=[*model_checks(settings.model), "rules"])
     if run_batch(source, target, Columns(field, edits_field), settings, address):
@@ -265,6 +266,24 @@ def serve(
 
     settings = o.settings_of(given)
     run_server(settings, host, port, Policy(api_key, allow_origin or [], max_characters, max_requests))
+
+
+@app.command("app")
+def open_app(
+    paths: Annotated[
+        list[Path] | None, Argument(help="Documents to review.", readable=False, callback=matching)
+    ] = None,
+    quit: Annotated[bool, Option("--quit", help="Stop the app that is running.")] = False,
+    language: o.Language = None,
+) -> None:
+    """Open the page in your browser, with these files in it. A second start uses the first."""
+    with needs_extra("server"):
+        from jiaodui.app.run import quit_app, run_app
+
+    if quit:
+        quit_app()
+    else:
+        run_app(paths or [], language or "auto")
 
 
 @app.command()

@@ -193,8 +193,10 @@ def _refusal(response: httpx2.Response, said: str, *, has_key: bool) -> Failure:
     answer = f"HTTP {status} {said}".strip()
     if status in (401, 403):
         if has_key:
-            return Failure(tr("the key in JIAODUI_LLM_KEY was refused ({answer})", answer=answer), Remedy.STOP)
-        return Failure(tr("it wants a key; put one in JIAODUI_LLM_KEY ({answer})", answer=answer), Remedy.STOP)
+            return Failure(tr("the key was refused ({answer})", answer=answer), Remedy.STOP)
+        return Failure(
+            tr("it wants a key; give one in the app or in JIAODUI_LLM_KEY ({answer})", answer=answer), Remedy.STOP
+        )
     # A redirect is not followed, since the user was told where the text goes.
     if status in (404, 405) or status < 400:
         return Failure(

@@ -5,26 +5,20 @@ import re
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from pathlib import Path
+from typing import Self
 from urllib.parse import urlsplit, urlunsplit
 
 from platformdirs import user_config_path
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from jiaodui.errors import JiaoduiError, describe_invalid
+from jiaodui.errors import JiaoduiError, describe, describe_invalid
 from jiaodui.messages import tr
 from jiaodui.text.files import read_text
+from jiaodui.text.saving import replacing
 from jiaodui.text.toml import parse_toml
 
 FORMAT_VERSION = 1
 _ROUTE = "/chat/completions"
-
-
-class _UserFile(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    version: int = FORMAT_VERSION
-    llm: str = ""
-    llm_model: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,16 +48,53 @@ def user_file() -> Path:
     return user_config_path("jiaodui", appauthor=False) / "config.toml"
 
 
-def _read_user_file() -> _UserFile:
-    if not os.path.isfile(path := user_file()):  # noqa: PTH113 (Path.is_file raises in a home that may not be entered)
-        return _UserFile()
-    try:
-        table = parse_toml(read_text(path), path)
-        if isinstance(made := table.get("version"), int) and made > FORMAT_VERSION:
-            raise JiaoduiError(f"{path}: {tr('written for a newer jiaodui; upgrade to read it')}")
-        return _UserFile.model_validate(table)
-    except ValidationError as error:
-        raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
+class UserLlm(BaseModel):
+    """The user's own `config.toml`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    version: int = FORMAT_VERSION
+    llm: str = ""
+    llm_model: str = ""
+    llm_key: str = Field(default="", repr=False)
+
+    @classmethod
+    def read(cls) -> Self:
+        if not os.path.isfile(path := user_file()):  # noqa: PTH113 (Path.is_file raises in a home that may not be entered)
+            return cls()
+        try:
+            table = parse_toml(read_text(path), path)
+            if isinstance(made := table.get("version"), int) and made > FORMAT_VERSION:
+                raise JiaoduiError(f"{path}: {tr('written for a newer jiaodui; upgrade to read it')}")
+            return cls.model_validate(table)
+        except ValidationError as error:
+            raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
+
+    def save(self) -> None:
+        """The file keeps its comments, and only its owner can read it."""
+        import tomlkit
+
+        if os.environ.get("JIAODUI_LLM"):
+            raise JiaoduiError(tr("the variable JIAODUI_LLM names another LLM, which comes first; remove it"))
+        path = user_file()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+            path.chmod(0o600)
+            document = tomlkit.parse(read_text(path))
+            document.update(self.model_dump())
+            with replacing(path) as draft:
+                draft.write_text(document.as_string(), encoding="utf-8", newline="")
+        except OSError as error:
+            raise JiaoduiError(tr("could not write {path}: {reason}", path=path, reason=describe(error))) from None
+
+    def key_for(self, base: str) -> str:
+        """A key goes only to the service that it was stored for."""
+        is_same = self.llm_key and base and urlsplit(_route_of(base))[:2] == urlsplit(_route_of(self.llm))[:2]
+        return self.llm_key if is_same else ""
+
+    def endpoint(self) -> Endpoint | None:
+        return _endpoint(self.llm, self.llm_model, self.llm_key) if self.llm else None
 
 
 def _route_of(base: str) -> str:
@@ -76,7 +107,9 @@ def _route_of(base: str) -> str:
     if not is_valid or re.search(r"\s", base.strip()) or not base.strip().isprintable():
         raise JiaoduiError(tr("llm must be the URL of an API, such as http://localhost:11434/v1"))
     if "@" in parts.netloc:
-        raise JiaoduiError(tr("the LLM's URL may not hold a user or a password; put the key in JIAODUI_LLM_KEY"))
+        raise JiaoduiError(
+            tr("the LLM's URL may not hold a user or a password"), hint=tr("put the key in JIAODUI_LLM_KEY")
+        )
     return urlunsplit(parts._replace(path=parts.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE, fragment=""))
 
 
@@ -87,19 +120,24 @@ def _number(name: str, usual: int) -> int:
     return int(value)
 
 
+def _endpoint(base: str, model: str, key: str) -> Endpoint:
+    route = _route_of(base)
+    if not model:
+        raise JiaoduiError(tr("name the LLM's model too"), hint=tr("give llm_model, --llm-model or JIAODUI_LLM_MODEL"))
+    if not re.fullmatch("[!-~]*", key := key.strip()):
+        raise JiaoduiError(tr("the LLM's key holds a space or a character that no key has; copy it again"))
+    return Endpoint(route, model, key, _number("JIAODUI_LLM_TIMEOUT", 180), _number("JIAODUI_LLM_REQUESTS", 3))
+
+
 def named_endpoint(url: str | None, model: str | None) -> Endpoint | None:
     """Each of the two is as given, or else the environment's, or else the user's file's. An empty URL is none."""
     for name, value in (("llm", url), ("llm_model", model)):
         if not isinstance(value, str | None):
             raise JiaoduiError(tr("{name} takes strings, not {type}", name=name, type=type(value).__name__))
     base = os.environ.get("JIAODUI_LLM") if url is None else url
-    if not (base := _read_user_file().llm if base is None else base):
+    if not (base := UserLlm.read().llm if base is None else base):
         if model and url is None:
             raise JiaoduiError(tr("the LLM's model is named, but not its URL: give llm, --llm or JIAODUI_LLM"))
         return None
-    route = _route_of(base)
-    if not (model := model or os.environ.get("JIAODUI_LLM_MODEL") or _read_user_file().llm_model):
-        raise JiaoduiError(tr("name the LLM's model too, with llm_model, --llm-model or JIAODUI_LLM_MODEL"))
-    if not re.fullmatch("[!-~]*", key := os.environ.get("JIAODUI_LLM_KEY", "").strip()):
-        raise JiaoduiError(tr("JIAODUI_LLM_KEY holds a space or a character that no key has; copy it again"))
-    return Endpoint(route, model, key, _number("JIAODUI_LLM_TIMEOUT", 180), _number("JIAODUI_LLM_REQUESTS", 3))
+    model = model or os.environ.get("JIAODUI_LLM_MODEL") or UserLlm.read().llm_model
+    return _endpoint(base, model, os.environ.get("JIAODUI_LLM_KEY") or UserLlm.read().key_for(base))

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # Raise this when the same folder would build differently.
 _BUILD_VERSION = 2
+BUILT = "built"
+"""A model folder may bring a cache of its own under this name, and then needs no download."""
 
 
 def cache_folder() -> Path:
@@ -28,7 +30,8 @@ def built_parts(folder: ModelFolder, precision: "Precision" = "int8") -> list[Pa
     """The files to run, one after another."""
     entry = cache_folder() / f"{folder.manifest.encoder_hash[:20]}-{precision}-v{_BUILD_VERSION}"
     try:
-        return _sound_parts(folder, entry) or _build_once(folder, entry, precision)
+        found = _sound_parts(folder, folder.path / BUILT / entry.name) or _sound_parts(folder, entry)
+        return found or _build_once(folder, entry, precision)
     except OSError as error:
         raise JiaoduiError(
             tr(

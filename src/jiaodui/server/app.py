@@ -50,8 +50,7 @@ def create_app(service: Service) -> FastAPI:
     app.include_router(api_routes(service))
     app.include_router(languagetool_routes(service))
     app.include_router(page_routes(service))
-    if service.llm:
-        app.include_router(second_reading_routes(service, service.llm))
+    app.include_router(second_reading_routes(service))
     app.mount("/static", _FreshFiles(directory=_STATIC))
 
     @app.get("/", include_in_schema=False)

@@ -98,11 +98,11 @@ def _setup(service: Service) -> dict[str, Any]:
 
 def page_routes(service: Service) -> APIRouter:
     router = APIRouter(prefix="/page", include_in_schema=False)
-    most_characters, known = service.policy.max_document_characters, _setup(service)
+    most_characters = service.policy.max_document_characters
 
     @router.get("/setup")
     async def setup() -> dict[str, Any]:
-        return known
+        return _setup(service)
 
     @router.post("/piece")
     async def piece(request: Request, order: PieceOrder) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from ipaddress import ip_address
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -12,9 +11,6 @@ from jiaodui.server.api import Checked, Choices
 from jiaodui.server.exchange import Event, read_order, streamed
 from jiaodui.server.manuscript import Manuscript, require_length
 from jiaodui.server.service import Advance, Policy, Service
-
-if TYPE_CHECKING:
-    from jiaodui.llm.reading import Llm
 
 
 class ReadingOrder(Choices):
@@ -44,13 +40,15 @@ def _require_own_page(request: Request, policy: Policy) -> None:
         raise HTTPException(403, problem)
 
 
-def second_reading_routes(service: Service, llm: "Llm") -> APIRouter:
+def second_reading_routes(service: Service) -> APIRouter:
     router = APIRouter(prefix="/page", include_in_schema=False)
     most_characters = service.policy.max_document_characters
 
     @router.post("/llm")
     async def reread(request: Request) -> Response:
         """Answers with lines: progress, our findings together with the LLM's, and at last `finished`."""
+        if not (llm := service.llm):
+            raise HTTPException(404, tr("this server has no LLM"))
         service.require_key(request)
         _require_own_page(request, service.policy)
         order, content = await read_order(request, ReadingOrder)

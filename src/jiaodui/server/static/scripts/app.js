@@ -4,6 +4,7 @@ import { Desk } from "./desk.js";
 import { byId, copy } from "./dom.js";
 import { closeFile, downloadFrom, openFiles, openStoredFile, restoreFiles } from "./files.js";
 import { askLlm } from "./llm.js";
+import { Local } from "./local.js";
 import { readOwnFile } from "./own.js";
 import { explain } from "./panels.js";
 import { DECIDED } from "./queue.js";
@@ -11,7 +12,7 @@ import { useKey } from "./server.js";
 import { trouble } from "./storage.js";
 import { EXAMPLE } from "./words.js";
 
-const desk = new Desk();
+const desk = new Desk(), local = new Local(desk);
 const { choices, checker, draft, editor, keeper } = desk;
 /** The caret that a click on an underline left. While it stays there, Enter is meant for the finding. */
 let clickedAt = null;
@@ -199,7 +200,7 @@ function onEnterInWords({ target, shiftKey }) {
 
 function onKey(event) {
   if (event.isComposing || event.keyCode === 229) return;
-  const isInField = event.target.matches("#word, #key, #rule-search");
+  const isInField = event.target.matches("#word, #key, #rule-search, #reader-form input");
   const own = { Enter: event.target.id === "word" ? onEnterInWords : onEnter, Delete: onDelete, Backspace: onDelete }[event.key];
   const command = (event.ctrlKey || event.metaKey) && !event.altKey && !isInField && event.key.toLowerCase();
   if (event.key === "F8") step(event.shiftKey ? -1 : 1);
@@ -296,6 +297,8 @@ for (const list of document.getElementsByName("lists")) {
   };
 }
 window.onstorage = window.onpageshow = followOtherTabs;
+window.addEventListener("storage", (event) => local.followStore(event));
+window.onhashchange = () => local.enter();
 document.addEventListener("resume", followOtherTabs);
 window.onbeforeunload = (event) => {
   const hasWork = draft.text || desk.files.some(({ decided, downloaded }) => decided.length && decided !== downloaded);
@@ -310,3 +313,4 @@ desk.draw();
 editor.focus(draft.caret);
 await restoreFiles(desk);
 desk.resume();
+await local.enter();

@@ -31,6 +31,7 @@ export class Desk {
   files = [];
   shown = this.draft;
   filter = null;
+  isApp = false;
   /** A function of the page's words, so that it follows the language. */
   notice = null;
   queue = null;
@@ -56,7 +57,7 @@ export class Desk {
     // One that was not found again after a change of language has no reason in this one. The LLM's is too rich to lose.
     const isFitting = (finding) => (finding.language ?? language) === language || isLlms(finding);
     const reason = (finding) => (isFitting(finding) ? finding.message : title(finding.rule) ?? finding.message);
-    return { language, setup, words: WORDS[language], title, reason };
+    return { language, setup, words: { ...WORDS[language], ...(this.isApp && WORDS[language].inApp) }, title, reason };
   }
 
   visible = () => this.#sheets.draft.visible;

@@ -4,7 +4,7 @@ const PATIENCE_MS = 15_000;
 const MS_PER_BYTE = 0.01;
 const REASONS = { 401: "needsKey", 408: "timeout", 502: "offline", 503: "busy", 504: "timeout" };
 const PASSING = ["offline", "timeout", "busy"];
-let key = "";
+let usualKey = "";
 
 /** `reason` names one of the page's own messages; without one, `message` is the server's. */
 export class Problem extends Error {
@@ -24,11 +24,11 @@ export class Problem extends Error {
 
 /** A header holds bytes, so a key in Chinese goes as its UTF-8. */
 export function useKey(given) {
-  key = String.fromCharCode(...new TextEncoder().encode(given));
+  usualKey = String.fromCharCode(...new TextEncoder().encode(given));
 }
 
 /** `read` takes the answer, and a function to call at each sign of life. Throws a Problem, unless aborted. */
-async function request(path, { method, body, signal, extraMs = 0, read }) {
+async function request(path, { method, body, signal, extraMs = 0, key = usualKey, read }) {
   const silence = new AbortController(), hadKey = Boolean(key);
   let timer;
   const wait = () => {
@@ -56,10 +56,12 @@ async function request(path, { method, body, signal, extraMs = 0, read }) {
   }
 }
 
+export const get = (path, options) => request(path, { ...options, method: "GET" });
+
 export const post = (path, options) => request(path, { ...options, method: "POST" });
 
 /** The server's defaults, limits, file types and rules. */
-export const fetchSetup = () => request("page/setup", { read: (answer) => answer.json() });
+export const fetchSetup = () => get("page/setup", { read: (answer) => answer.json() });
 
 /** The request's first line is JSON, which an address would have no room for; the file follows. */
 export function postFile(path, order, content, options) {

@@ -90,6 +90,19 @@ export const WORDS = {
     willRetry: "稍后会自动重试。", retry: "立即重试",
     olderTab: "另一个标签页还开着旧版的本页。关闭或刷新它之后，存着的文件才能打开。",
     notStored: "浏览器不能保存文稿和设置（存储已满或被禁用），离开本页前请复制或下载。",
+
+    quit: "退出", hasQuit: "校对已退出，可以关闭本页了。",
+    otherPort: "另一个程序占用了校对常用的端口，所以这次看不到以前的词表和文稿。它们没有丢失：关闭那个程序，再退出并重新打开校对即可。",
+    reader: "大模型设置", readerUrl: "接口地址", readerModel: "模型名", readerKey: "密钥",
+    readerHint: "可选。大模型能查出更多语病。只有按下“请大模型复核”，文稿才会发给它。密钥存在这台电脑上。",
+    saveReader: "保存", tryReader: "试一试", forgetReader: "不再使用",
+    readerTrying: "正在请它读一个例句…", readerWorks: "可以使用。别忘了保存。", readerFailed: "不能使用：",
+    readerSaved: "已保存。", readerForgotten: "已删除地址和密钥。",
+    inApp: {
+      privacy: "校对在这台电脑上进行，文稿不会上传。",
+      offline: "校对没有在运行，请重新打开它。",
+      llmSends: ({ model, host, is_local }) => `全文将发给${is_local ? "这台电脑" : ` ${host} `}上的 ${model}。`,
+    },
   },
   en: {
     title: "Chinese proofreader",
@@ -185,6 +198,19 @@ export const WORDS = {
     failed: "The check failed.", willRetry: " Trying again shortly.", retry: "Retry now",
     olderTab: "Another tab has an older version of this page. Close or reload it, and your stored files will open.",
     notStored: "This browser cannot keep your work: its storage is full or off. Copy or download it before you leave.",
+
+    quit: "Quit", hasQuit: "jiaodui has quit. You can close this page.",
+    otherPort: "Another program has jiaodui's usual port, so your words and stored work are not shown. They are not lost: close that program, then quit and start again.",
+    reader: "LLM settings", readerUrl: "Address", readerModel: "Model", readerKey: "Key",
+    readerHint: "Optional. An LLM finds more errors of grammar. It gets your text only when you press “Ask the LLM”. The key is stored on this computer.",
+    saveReader: "Save", tryReader: "Try it", forgetReader: "Stop using it",
+    readerTrying: "It is reading a sample sentence…", readerWorks: "It works. Remember to save.", readerFailed: "It does not work: ",
+    readerSaved: "Saved.", readerForgotten: "The address and the key are deleted.",
+    inApp: {
+      privacy: "Your text is checked on this computer, and is not uploaded.",
+      offline: "jiaodui is not running. Start it again.",
+      llmSends: ({ model, host, is_local }) => `Sends the text to ${model} ${is_local ? "on this computer" : `at ${host}`}.`,
+    },
   },
 };
 

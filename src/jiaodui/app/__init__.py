@@ -1,0 +1,1 @@
+"""`jiaodui app`: the page as one user's own program."""
