@@ -43,10 +43,15 @@ def built_parts(folder: ModelFolder, precision: "Precision" = "int8") -> list[Pa
         ) from error
 
 
+def _checksum(part: Path) -> str:
+    """Short, since a path on Windows has 260 characters at most."""
+    return sha256_of(part)[:16]
+
+
 def _sound_parts(folder: ModelFolder, entry: Path) -> list[Path] | None:
     """A finished part is named after its checksum, so one rename publishes both."""
     try:
-        parts = sorted(path for path in entry.glob("*.onnx") if path.stem.endswith(f"-{sha256_of(path)}"))
+        parts = sorted(path for path in entry.glob("*.onnx") if f"-{_checksum(path)}" in path.stem)
     except OSError:  # Another process is replacing them.
         return None
     return parts if len(parts) == (2 if folder.manifest.network.screen else 1) else None
@@ -80,4 +85,4 @@ def _write_parts(folder: ModelFolder, entry: Path, precision: "Precision") -> It
     print("jiaodui:", notice, file=sys.stderr)
     for number, part in enumerate(runnable_parts(graph, weights, folder.manifest.shape.num_attention_heads, precision)):
         draft.write_bytes(part)
-        yield draft.replace(entry / f"{number}-{sha256_of(draft)}.onnx")
+        yield draft.replace(entry / f"{number}-{_checksum(draft)}.onnx")
