@@ -19,9 +19,10 @@ PYTHON = OWN / "python"
 PACKAGES = PYTHON / "Lib" / "site-packages"
 MOST_BYTES = 250_000_000
 # Windows 10 has its own C library. The rest serves development, or windows of Python's own.
+# Python learns the system's version without `_wmi` too, and that module crashes under Wine.
 NEEDLESS = shutil.ignore_patterns(
     "api-ms-win-*", "ucrtbase.dll", "*.pdb", "__pycache__", "_test*", "test", "ensurepip", "idlelib", "lib2to3",
-    "pydoc_data", "site-packages", "tcl*", "tk*", "_tkinter*", "turtle*", "openssl.exe", "wish*", "*.pl",
+    "pydoc_data", "site-packages", "tcl*", "tk*", "_tkinter*", "turtle*", "openssl.exe", "wish*", "*.pl", "_wmi*",
 )  # fmt: skip
 NEEDLESS_IN_PACKAGES = ("bin", "onnx/backend/test", "**/tests", "onnxruntime/transformers", "opencc/clib/lib")
 

@@ -1,11 +1,10 @@
 ; Installs for one user. build.py defines VERSION, FILES (the portable folder), KILOBYTES and OUTPUT.
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor zlib
 !include MUI2.nsh
 !include LogicLib.nsh
-!include x64.nsh
 !include WinVer.nsh
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\jiaodui"
@@ -88,8 +87,7 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" InstallLocation
 
 Function .onInit
   ${IfNot} ${AtLeastWin10}
-  ${OrIfNot} ${RunningX64}
-    MessageBox MB_ICONSTOP "校对需要 64 位的 Windows 10 或更新的版本。" /SD IDOK
+    MessageBox MB_ICONSTOP "校对需要 Windows 10 或更新的版本。" /SD IDOK
     Abort
   ${EndIf}
 FunctionEnd

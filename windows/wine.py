@@ -28,8 +28,8 @@ class Wine:
             "PATH": f"{tools}:{os.environ['PATH']}",
             "WINEPREFIX": str(self.drive.parent),
             "WINEDEBUG": "-all",
-            # NumPy needs Microsoft's own C library. The others would ask to be downloaded, or change Linux's menus.
-            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",
+            # NumPy needs Microsoft's own C library. The others would wait for a click, or change Linux's menus.
+            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe=",
             "USER": USER,
             # Wine links the user's folders to those of this home.
             "HOME": str(folder),
@@ -48,15 +48,15 @@ class Wine:
         dll = system / "bcryptprimitives.dll"
         run("x86_64-w64-mingw32-gcc", "-shared", "-x", "c", "-", "-ladvapi32", "-o", dll, input=RANDOM_BYTES)
 
-    def start(self, *command, **options):
-        return subprocess.Popen(["wine", *map(str, command)], env=self._environment, **options)
+    def start(self, *command, output=subprocess.DEVNULL, cwd=None):
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
+        return subprocess.Popen(["wine", *map(str, command)], env=self._environment, cwd=cwd, **streams)
 
-    def run(self, *command, status=0, **options):
-        """Gives what it printed. That goes through a file, since Wine's services would hold a pipe open."""
-        with (output := self.opened.with_name("output")).open("wb") as file:
-            process = self.start(*command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, **options)
-        ended, said = process.wait(900), output.read_text("utf-8", "replace")
-        assert ended == status, f"{command} gave {ended}: {said}"
+    def run(self, *command, status=0, cwd=None):
+        """Gives what it printed. Under Wine, Python cannot print to a file of Linux, but can to a pipe."""
+        process = self.start(*command, output=subprocess.PIPE, cwd=cwd)
+        said = process.communicate(timeout=600)[0].decode(errors="replace")
+        assert process.returncode == status, f"{command} gave {process.returncode}: {said}"
         return said
 
     def settle(self, flag="--wait"):
