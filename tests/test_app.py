@@ -16,9 +16,9 @@ from llm_server import MockLlm, Raw, knowing
 from playwright.sync_api import expect
 
 from jiaodui.app import guard
+from jiaodui.app.second_reader import SecondReader
 from jiaodui.cli import windowless
-from jiaodui.llm import configuration
-from jiaodui.llm.configuration import UserLlm, named_endpoint
+from jiaodui.llm.configuration import named_endpoint
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="moves the user's folders by Linux's variables")
 KEY = "a-secret-key"
@@ -125,9 +125,8 @@ def test_a_connection_is_known_by_its_user(monkeypatch):
         assert guard._is_another_users(*ports)
 
 
-def test_the_llm_is_tried_saved_used_and_forgotten(user, url, tab):
-    said, stored = tab.locator("#reader-said"), user.folder / "jiaodui" / "config.toml"
-    stored.write_text("# Mine\n")
+def test_the_llm_is_tried_saved_used_and_forgotten(user, url, tab, monkeypatch):
+    said, stored = tab.locator("#reader-said"), user.folder / "jiaodui" / "app" / "llm.json"
     tab.goto(url)
     tab.get_by_text("LLM settings").click()
     with MockLlm(lambda _: Raw(401)) as llm:
@@ -138,10 +137,14 @@ def test_the_llm_is_tried_saved_used_and_forgotten(user, url, tab):
         llm.answer = knowing(("增加了见识", "增长了见识"))
         tab.get_by_text("Try it").click()
         expect(said).to_contain_text("It works")
-        assert stored.read_text() == "# Mine\n"
+        assert not stored.exists()
         tab.get_by_role("button", name="Save").click()
         expect(said).to_have_text("Saved.")
-        assert (stored.read_text()[:6], stored.stat().st_mode & 0o777) == ("# Mine", 0o600)
+        assert stored.parent.stat().st_mode & 0o777 == 0o700
+        monkeypatch.setenv("XDG_STATE_HOME", str(user.folder))
+        monkeypatch.setenv("XDG_CONFIG_HOME", str(user.folder))
+        monkeypatch.delenv("JIAODUI_LLM")
+        assert named_endpoint(None, None) is None, "the commands would send text to it"
         enter(tab, "我们增加了见识。", "Nothing found")
         tab.click("#ask-llm")
         says(tab, "1 suggestion")
@@ -152,16 +155,12 @@ def test_the_llm_is_tried_saved_used_and_forgotten(user, url, tab):
         assert "Authorization" not in other.headers[0]
     tab.locator("#reader-form").get_by_text("Stop using it").click()
     expect(tab.locator("#ask-llm")).to_be_hidden()
-    assert KEY not in stored.read_text()
+    assert not stored.exists()
 
 
-def test_a_stored_key_goes_only_to_its_own_service(tmp_path, monkeypatch):
-    monkeypatch.setattr(configuration, "user_file", lambda: tmp_path / "new" / "config.toml")
-    UserLlm(llm="https://a.example/v1", llm_model="m", llm_key=KEY).save()
-    keys = [
-        named_endpoint(f"{host}/v2", None).key
-        for host in ("https://a.example", "http://a.example", "https://b.example")
-    ]
+def test_a_stored_key_goes_only_to_its_own_service():
+    stored = SecondReader(url="https://a.example/v1", model="m", key=KEY)
+    keys = [stored.key_for(f"{host}/v2") for host in ("https://a.example", "http://a.example", "https://b.example")]
     assert keys == [KEY, "", ""]
 
 

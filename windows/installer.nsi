@@ -59,15 +59,28 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" InstallLocation
   DeleteRegKey /ifempty HKCU "${ENDINGS}\.${ending}"
 !macroend
 
+; In place of thousands of file names, which are slow to show.
+!macro Announce text
+  SetDetailsPrint both
+  DetailPrint "${text}"
+  SetDetailsPrint none
+!macroend
+
+!macro Python arguments
+  nsExec::Exec '"${OWN}\python\python.exe" -I ${arguments}'
+  Pop $0
+!macroend
+
 !macro ChangePath action
-  ExecWait '"${OWN}\python\pythonw.exe" -I "${OWN}\user_path.py" ${action} "${OWN}\bin"'
+  !insertmacro Python '"${OWN}\user_path.py" ${action} "${OWN}\bin"'
   SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=1000
 !macroend
 
 ; Windows does not rename a folder whose files are in use, so it goes whole or not at all.
 !macro RemoveOwnFiles
   ${If} ${FileExists} "${OWN}\*"
-    ExecWait '"${OWN}\python\pythonw.exe" -I -m jiaodui app --quit'
+    !insertmacro Announce "正在删除原有的程序文件……"
+    !insertmacro Python "-m jiaodui app --quit"
     RMDir /r "${OWN}.old"
     StrCpy $0 0
     ${Do}
@@ -94,6 +107,7 @@ FunctionEnd
 
 Section
   !insertmacro RemoveOwnFiles
+  !insertmacro Announce "正在复制文件……"
   SetOutPath "$INSTDIR"
   File /r "${FILES}/*"
   WriteUninstaller "$INSTDIR\卸载校对.exe"
@@ -112,6 +126,7 @@ Section
 SectionEnd
 
 Section Uninstall
+  SetDetailsPrint none
   !insertmacro ChangePath remove
   !insertmacro RemoveOwnFiles
   Delete "${APP}"
@@ -121,12 +136,10 @@ Section Uninstall
   Delete "$SMPROGRAMS\校对.lnk"
   !insertmacro ForEachEnding RemoveFromMenu
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
+  ; A config.toml there is the user's own writing, and stays.
   RMDir /r "$LOCALAPPDATA\jiaodui\app"
   RMDir /r "$LOCALAPPDATA\jiaodui\jiaodui\Cache"
   RMDir "$LOCALAPPDATA\jiaodui\jiaodui"
-  ${If} ${FileExists} "$LOCALAPPDATA\jiaodui\config.toml"
-    MessageBox MB_YESNO|MB_ICONQUESTION "大模型的地址和密钥也一并删除吗？" /SD IDNO IDNO +2
-    Delete "$LOCALAPPDATA\jiaodui\config.toml"
-  ${EndIf}
   RMDir "$LOCALAPPDATA\jiaodui"
+  !insertmacro Announce "校对已卸载。"
 SectionEnd

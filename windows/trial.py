@@ -8,9 +8,10 @@ import zipfile
 from pathlib import Path
 
 import docx
-from build import DIST
 from playwright.sync_api import expect, sync_playwright
 from wine import USER, Wine
+
+from build import DIST
 
 NAME = "会议 通知&附件.docx"
 PATIENCE_SECONDS = 180
@@ -38,7 +39,7 @@ def try_command(wine, documents):
     (documents / "改正.cmd").write_bytes(f'jiaodui fix "{NAME}" -o 校样.docx\r\n'.encode("gbk"))
     # A new Wine session reads the user's PATH afresh, as a new terminal would.
     wine.settle()
-    assert "1 处修订" in wine.run("cmd", "/c", "改正.cmd", cwd=documents)
+    assert "已修订 1 处" in wine.run("cmd", "/c", "改正.cmd", cwd=documents)
     assert is_corrected(str(documents / "校样.docx"))
     assert "用法" in wine.run("cmd", "/c", "jiaodui", "--help")
 

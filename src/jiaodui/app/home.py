@@ -34,6 +34,7 @@ class Home:
         self.starting = FileLock(self.folder / "starting.lock")
         """Held until the address is that of the app which runs."""
         self.running = FileLock(self.folder / "running.lock")
+        self.second_reader = self.folder / "llm.json"
         self._address = self.folder / "address.json"
 
     def claim(self, seconds: float = 0) -> bool:

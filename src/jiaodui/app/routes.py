@@ -8,9 +8,8 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from jiaodui.app.home import Address, Home
+from jiaodui.app.second_reader import SecondReader
 from jiaodui.errors import JiaoduiError, describe
-from jiaodui.llm.configuration import UserLlm
-from jiaodui.llm.reading import Llm
 from jiaodui.messages import speak, tr
 from jiaodui.server.exchange import FILE_BYTES
 from jiaodui.server.service import Advance, Service
@@ -25,21 +24,23 @@ class LlmForm(BaseModel):
     key: str = Field(max_length=4000)
     language: Language
 
-    def choice(self) -> UserLlm:
+    def choice(self, stored: SecondReader) -> SecondReader:
         """The page is never given the stored key, so an empty field keeps it."""
         speak(self.language)
         url = self.url.strip()
-        key = self.key.strip() or UserLlm.read().key_for(url)
-        return UserLlm(llm=url, llm_model=self.model.strip(), llm_key=key)
+        return SecondReader(url=url, model=self.model.strip(), key=self.key.strip() or stored.key_for(url))
 
 
 def app_routes(service: Service, home: Home, address: Address, quit: Callable[[], object]) -> APIRouter:
     router = APIRouter(prefix="/app", include_in_schema=False)
 
+    def stored() -> SecondReader:
+        return SecondReader.read(home.second_reader)
+
     @router.get("/state")
     def state() -> dict[str, Any]:
-        stored = UserLlm.read()
-        llm = {"url": stored.llm, "model": stored.llm_model, "has_key": bool(stored.llm_key)}
+        reader = stored()
+        llm = {"url": reader.url, "model": reader.model, "has_key": bool(reader.key)}
         return {"llm": llm, "is_on_usual_port": address.port == address.usual_port}
 
     @router.post("/file/{ticket}")
@@ -56,20 +57,20 @@ def app_routes(service: Service, home: Home, address: Address, quit: Callable[[]
 
     @router.post("/llm")
     def save_llm(form: LlmForm) -> dict[str, Any]:
-        choice = form.choice()
-        endpoint = choice.endpoint()
-        choice.save()
-        service.llm = Llm(endpoint) if endpoint else None
+        choice = form.choice(stored())
+        llm = choice.llm()
+        choice.save(home.second_reader)
+        service.llm = llm
         return state()
 
     @router.post("/llm/trial")
     async def try_llm(request: Request, form: LlmForm) -> list[str]:
         """Has it read one sentence of ours, and gives what went wrong."""
-        if not (endpoint := form.choice().endpoint()):
+        if not (llm := form.choice(stored()).llm()):
             raise JiaoduiError(tr("llm must be the URL of an API, such as http://localhost:11434/v1"))
 
         def read(advance: Advance) -> list[str]:
-            [report] = Llm(endpoint).reading().added_to(service.pipeline).check_many([_SAMPLE], advance)
+            [report] = llm.reading().added_to(service.pipeline).check_many([_SAMPLE], advance)
             return [part.reason for part in report.unread]
 
         return await service.run(request, read)

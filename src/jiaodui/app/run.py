@@ -14,6 +14,7 @@ from urllib.parse import urlencode
 from jiaodui.app.guard import Guard
 from jiaodui.app.home import Address, Home
 from jiaodui.app.routes import app_routes
+from jiaodui.app.second_reader import SecondReader
 from jiaodui.errors import JiaoduiError
 from jiaodui.messages import tr
 from jiaodui.reports.progress import say
@@ -78,7 +79,8 @@ def _listen(home: Home) -> socket.socket:
 
 def _serve(home: Home, address: Address, listener: socket.socket, paths: Sequence[Path], language: str) -> None:
     # No project's settings: the app outlasts the folder that it was started in.
-    service = ready_service(Settings().overruled(language=language).with_llm(None, None), _POLICY)
+    service = ready_service(Settings().overruled(language=language), _POLICY)
+    service.llm = SecondReader.read(home.second_reader).llm()
     app = create_app(service)
     server = Server(service, app)
     app.include_router(app_routes(service, home, address, server.stop))

@@ -195,7 +195,8 @@ def _refusal(response: httpx2.Response, said: str, *, has_key: bool) -> Failure:
         if has_key:
             return Failure(tr("the key was refused ({answer})", answer=answer), Remedy.STOP)
         return Failure(
-            tr("it wants a key; give one in the app or in JIAODUI_LLM_KEY ({answer})", answer=answer), Remedy.STOP
+            tr("it wants a key; give one in JIAODUI_LLM_KEY, or in the app's form ({answer})", answer=answer),
+            Remedy.STOP,
         )
     # A redirect is not followed, since the user was told where the text goes.
     if status in (404, 405) or status < 400:

@@ -5,16 +5,14 @@ import re
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Self
 from urllib.parse import urlsplit, urlunsplit
 
 from platformdirs import user_config_path
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
-from jiaodui.errors import JiaoduiError, describe, describe_invalid
+from jiaodui.errors import JiaoduiError, describe_invalid
 from jiaodui.messages import tr
 from jiaodui.text.files import read_text
-from jiaodui.text.saving import replacing
 from jiaodui.text.toml import parse_toml
 
 FORMAT_VERSION = 1
@@ -48,53 +46,24 @@ def user_file() -> Path:
     return user_config_path("jiaodui", appauthor=False) / "config.toml"
 
 
-class UserLlm(BaseModel):
-    """The user's own `config.toml`."""
-
+class _UserFile(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     version: int = FORMAT_VERSION
     llm: str = ""
     llm_model: str = ""
-    llm_key: str = Field(default="", repr=False)
 
-    @classmethod
-    def read(cls) -> Self:
-        if not os.path.isfile(path := user_file()):  # noqa: PTH113 (Path.is_file raises in a home that may not be entered)
-            return cls()
-        try:
-            table = parse_toml(read_text(path), path)
-            if isinstance(made := table.get("version"), int) and made > FORMAT_VERSION:
-                raise JiaoduiError(f"{path}: {tr('written for a newer jiaodui; upgrade to read it')}")
-            return cls.model_validate(table)
-        except ValidationError as error:
-            raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
 
-    def save(self) -> None:
-        """The file keeps its comments, and only its owner can read it."""
-        import tomlkit
-
-        if os.environ.get("JIAODUI_LLM"):
-            raise JiaoduiError(tr("the variable JIAODUI_LLM names another LLM, which comes first; remove it"))
-        path = user_file()
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
-            path.chmod(0o600)
-            document = tomlkit.parse(read_text(path))
-            document.update(self.model_dump())
-            with replacing(path) as draft:
-                draft.write_text(document.as_string(), encoding="utf-8", newline="")
-        except OSError as error:
-            raise JiaoduiError(tr("could not write {path}: {reason}", path=path, reason=describe(error))) from None
-
-    def key_for(self, base: str) -> str:
-        """A key goes only to the service that it was stored for."""
-        is_same = self.llm_key and base and urlsplit(_route_of(base))[:2] == urlsplit(_route_of(self.llm))[:2]
-        return self.llm_key if is_same else ""
-
-    def endpoint(self) -> Endpoint | None:
-        return _endpoint(self.llm, self.llm_model, self.llm_key) if self.llm else None
+def _read_user_file() -> _UserFile:
+    if not os.path.isfile(path := user_file()):  # noqa: PTH113 (Path.is_file raises in a home that may not be entered)
+        return _UserFile()
+    try:
+        table = parse_toml(read_text(path), path)
+        if isinstance(made := table.get("version"), int) and made > FORMAT_VERSION:
+            raise JiaoduiError(f"{path}: {tr('written for a newer jiaodui; upgrade to read it')}")
+        return _UserFile.model_validate(table)
+    except ValidationError as error:
+        raise JiaoduiError(f"{path}: {describe_invalid(error)}") from None
 
 
 def _route_of(base: str) -> str:
@@ -113,6 +82,10 @@ def _route_of(base: str) -> str:
     return urlunsplit(parts._replace(path=parts.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE, fragment=""))
 
 
+def is_same_service(one: str, other: str) -> bool:
+    return urlsplit(_route_of(one))[:2] == urlsplit(_route_of(other))[:2]
+
+
 def _number(name: str, usual: int) -> int:
     value = os.environ.get(name) or str(usual)
     if not (value.isdecimal() and 0 < int(value) < 100_000):
@@ -120,7 +93,7 @@ def _number(name: str, usual: int) -> int:
     return int(value)
 
 
-def _endpoint(base: str, model: str, key: str) -> Endpoint:
+def endpoint_at(base: str, model: str, key: str) -> Endpoint:
     route = _route_of(base)
     if not model:
         raise JiaoduiError(tr("name the LLM's model too"), hint=tr("give llm_model, --llm-model or JIAODUI_LLM_MODEL"))
@@ -135,9 +108,9 @@ def named_endpoint(url: str | None, model: str | None) -> Endpoint | None:
         if not isinstance(value, str | None):
             raise JiaoduiError(tr("{name} takes strings, not {type}", name=name, type=type(value).__name__))
     base = os.environ.get("JIAODUI_LLM") if url is None else url
-    if not (base := UserLlm.read().llm if base is None else base):
+    if not (base := _read_user_file().llm if base is None else base):
         if model and url is None:
             raise JiaoduiError(tr("the LLM's model is named, but not its URL: give llm, --llm or JIAODUI_LLM"))
         return None
-    model = model or os.environ.get("JIAODUI_LLM_MODEL") or UserLlm.read().llm_model
-    return _endpoint(base, model, os.environ.get("JIAODUI_LLM_KEY") or UserLlm.read().key_for(base))
+    model = model or os.environ.get("JIAODUI_LLM_MODEL") or _read_user_file().llm_model
+    return endpoint_at(base, model, os.environ.get("JIAODUI_LLM_KEY", ""))
