@@ -127,7 +127,7 @@ def test_folders_follow_gitignore_and_excludes(by_glossary):
     for name in ("a.md", "build/b.md", "c.csv", "kept.csv", "old/d.md", "e.py", ".f.md", "draft.md"):
         write(f"docs/{name}")
     found = by_glossary("check", "docs", "docs/old/d.md", "--exclude", "draft*", "--format", "json").out.splitlines()
-    assert [json.loads(line)["path"] for line in found] == ["docs/a.md", "docs/kept.csv"]
+    assert [Path(json.loads(line)["path"]).as_posix() for line in found] == ["docs/a.md", "docs/kept.csv"]
 
 
 def test_in_a_folder_type_is_ignored_and_a_document_that_cannot_be_read_fails(by_glossary):
@@ -176,7 +176,8 @@ def test_on_windows_paths_are_expanded_and_patterns_are_not(by_glossary, monkeyp
     # Typer expands nothing elsewhere, so it is asked what it would have done.
     usual, asked = TyperGroup.main, []
     monkeypatch.setattr(TyperGroup, "main", lambda *a, **k: asked.append(k["windows_expand_args"]) or usual(*a, **k))
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
     result = by_glossary("fix", "*.md", "报告[1].txt", "--exclude", "draft*.md", "--glossary", "~/jiaodui.glossary")
     assert (result.status, asked) == (0, [False])
     assert [name for name in names if Path(name).read_bytes() == FIXED] == ["a.md", "报告[1].txt"]

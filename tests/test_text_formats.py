@@ -220,7 +220,7 @@ def test_fields_pick_columns(by_glossary, extension, sample, field):
 def test_line_based_files_stream(by_glossary, monkeypatch, extension):
     monkeypatch.setattr(textfile, "STRETCH_CHARACTERS", 50)
     sample, path = '"身体✗康。"\n' * 300, Path(f"a.{extension}")
-    path.write_text(marked(sample, False), encoding="utf-8")
+    path.write_bytes(marked(sample, False).encode())
     assert len(list(open_document(path, extension, ReadOptions()).parts())) > 1
     assert by_glossary("check", path).text.count(":4: ") == 300
     assert by_glossary("fix", path, "-o", "-").text == marked(sample, True)

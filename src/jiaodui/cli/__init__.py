@@ -1,5 +1,6 @@
 """The command line. Each command imports its work when it runs, so that `--help` loads no model code."""
 
+import errno
 import gc
 import io
 import os
@@ -29,14 +30,20 @@ def main() -> None:
             _run()
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
-        except BrokenPipeError:
-            # The reader has left, as `head` does; Python would complain again when it flushes at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(FAILURE)
         except (JiaoduiError, OSError) as error:
-            name = getattr(error, "filename", None)
-            print(f"jiaodui: {f'{name}: ' if name else ''}{describe(error)}", file=sys.stderr)
+            if _reader_has_left(error):
+                # Python would complain again when it flushes at exit.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            else:
+                name = getattr(error, "filename", None)
+                print(f"jiaodui: {f'{name}: ' if name else ''}{describe(error)}", file=sys.stderr)
             sys.exit(FAILURE)
+
+
+def _reader_has_left(error: Exception) -> bool:
+    """As `head` does. Windows calls a write to a closed pipe an invalid argument."""
+    is_invalid_write = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid_write)
 
 
 def _named_language(arguments: list[str]) -> str:

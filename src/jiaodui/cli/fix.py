@@ -255,5 +255,5 @@ def _show_diff(run: FileRun, path: Path, document: Document, findings: list[Find
     old, draft = document.lines(), io.BytesIO()
     document.write(draft, findings, tracked=False)
     new = run.open(draft.getvalue(), path).lines()
-    for line in unified_diff(str(path), old, new):
+    for line in unified_diff(path.as_posix(), old, new):
         sys.stdout.buffer.write(line.encode(errors="backslashreplace"))

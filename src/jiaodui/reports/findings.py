@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from rich.console import Console
@@ -58,10 +59,11 @@ def _write_json(findings: Findings, reporting: Reporting) -> None:
         reporting.write(json.dumps(fields, ensure_ascii=False) + "\n")
 
 
-def _annotation(level: str, message: str, **properties: object) -> str:
+def _annotation(level: str, message: str, path: str, **properties: object) -> str:
     def escaped(text: str, signs: str) -> str:
         return printable("".join(f"%{ord(char):02X}" if char in signs else char for char in text))
 
+    properties = {"file": Path(path).as_posix(), **properties}
     listed = ",".join(name + "=" + escaped(str(value), "%\r\n:,") for name, value in properties.items())
     return f"::{level} {listed}::" + escaped(message, "%\r\n") + "\n"
 
@@ -73,10 +75,10 @@ def _write_github(findings: Findings, reporting: Reporting) -> None:
         level = "notice" if reporting.only_warns(rule) else "warning"
         message = f"{path}:{place.line}:{place.column}: {located_summary(finding)} [{rule}]"
         span = {"line": place.line, "col": place.column, "endColumn": place.column + max(len(place.marked) - 1, 0)}
-        reporting.write(_annotation(level, message, file=path, **span, title=f"jiaodui {rule}"))
+        reporting.write(_annotation(level, message, path, **span, title=f"jiaodui {rule}"))
     for path, reason, gravity in reporting.coverage.unchecked():
         if gravity != "note":
-            reporting.write(_annotation(gravity, f"{path}: {reason}", file=path, title="jiaodui"))
+            reporting.write(_annotation(gravity, f"{path}: {reason}", path, title="jiaodui"))
 
 
 def _write_sarif(findings: Findings, reporting: Reporting) -> None:
