@@ -102,6 +102,9 @@ def edits_of(text, typed, meant):
     return [Edit(i, i + 1, typed, meant, "spelling", 0.9) for i, char in enumerate(text) if char == typed]
 
 
-def test_the_word_to_protect_is_the_one_that_the_edit_would_change(proofreader):
-    text = "我去图书官看书"
-    assert term_around(text, edits_of(text, "官", "馆")[0], pipeline_of(proofreader).lexicon) == "图书官"
+@pytest.mark.parametrize(
+    ("text", "typed", "meant", "term"),
+    [("我去图书官看书", "官", "馆", "图书官"), ("上级的工作布署", "布", "部", "布署")],
+)
+def test_the_word_to_protect_is_the_one_that_the_edit_would_change(proofreader, text, typed, meant, term):
+    assert term_around(text, edits_of(text, typed, meant)[0], pipeline_of(proofreader).lexicon) == term

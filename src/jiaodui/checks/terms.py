@@ -12,9 +12,10 @@ def term_around(text: str, edit: Edit, lexicon: Lexicon) -> str:
     if not is_about_a_word(edit.rule):
         return ""
     before, after = text[max(0, edit.start - LONGEST_WORD) : edit.start], text[edit.end : edit.end + LONGEST_WORD]
-    if edit.kind == "spelling" and (words := lexicon.words_over(before + edit.replacement + after, len(before))):
-        start, end = words[0]
-        return before[start:] + edit.original + after[: max(0, end - len(before + edit.replacement))]
+    if edit.kind == "spelling":
+        start, end = lexicon.word_at(before + edit.replacement + after, len(before))
+        if end - start > 1:
+            return before[start:] + edit.original + after[: max(0, end - len(before + edit.replacement))]
     if len(edit.original) > 1 and (edit.kind == "glossary" or is_note(edit)):
         return edit.original
     near = before + edit.original + after

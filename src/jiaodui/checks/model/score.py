@@ -80,20 +80,23 @@ class RankedScorer:
         proposed = examination.proposed()
         for_anyone = [each for each in proposed if not is_only_for_learners(sentence, each[0].change)]
         native_shapes = self._worth_verifying(for_anyone, effort._replace(learner=False))
-        verified = examination.verified(native_shapes | self._worth_verifying(proposed * effort.learner, effort))
-        odds = self._record.slope * log_odds(self._ranker.chances(verified, learner=False)) + self._record.shift
-        natives = 1 / (1 + np.exp(-odds))
-        learners = self._ranker.chances(verified, learner=True) if effort.learner else np.zeros(len(verified))
+        learner_shapes = self._worth_verifying(proposed, effort) if effort.learner else set()
+        verified = examination.verified(native_shapes | learner_shapes)
         scores = []
-        for (candidate, _), native, learner in zip(verified, natives.tolist(), learners.tolist(), strict=True):
+        for score, (candidate, _) in zip(self._ranked(verified, effort), verified, strict=True):
             # A native writer's score must not depend on the effort, or a higher sensitivity could lose a finding.
-            asked = candidate.shape in native_shapes and not is_only_for_learners(sentence, candidate.change)
-            if max(native * asked, learner) >= _WORTH_KEEPING and not is_no_correction(
-                sentence, candidate.change, self._lexicon
-            ):
-                scores.append(Score(candidate.change, candidate.misspelt, native * asked, learner))
-        return scores
+            is_for_natives = candidate.shape in native_shapes and not is_only_for_learners(sentence, score.change)
+            scores.append(score if is_for_natives else score._replace(native=0.0))
+        likely = (score for score in scores if max(score.native, score.learner) >= _WORTH_KEEPING)
+        return [score for score in likely if not is_no_correction(sentence, score.change, self._lexicon)]
 
     def _worth_verifying(self, proposed: Described, effort: Effort) -> set[tuple[int, int, int]]:
         chances = zip(proposed, self._triage.chances(proposed, learner=effort.learner), strict=True)
         return {candidate.shape for (candidate, _), chance in chances if chance >= _WORTH_VERIFYING[effort.deep]}
+
+    def _ranked(self, verified: Described, effort: Effort) -> list[Score]:
+        odds = self._record.slope * log_odds(self._ranker.chances(verified, learner=False)) + self._record.shift
+        natives = 1 / (1 + np.exp(-odds))
+        learners = self._ranker.chances(verified, learner=True) if effort.learner else np.zeros(len(verified))
+        chances = zip(verified, natives.tolist(), learners.tolist(), strict=True)
+        return [Score(each.change, each.misspelt, native, learner) for (each, _), native, learner in chances]
