@@ -2,6 +2,9 @@ import json
 from itertools import chain, product
 
 import pytest
+
+pytest.importorskip("torch")
+
 from toy import SENTENCES
 
 from jiaodui import JiaoduiError, Proofreader

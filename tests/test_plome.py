@@ -3,6 +3,9 @@ from random import Random
 
 import numpy as np
 import pytest
+
+pytest.importorskip("torch")
+
 import torch
 from safetensors.numpy import load_file
 
@@ -10,7 +13,7 @@ from jiaodui.checks.model.distributions import prior_cells, pronunciation_scores
 from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair
-from jiaodui.training.int8 import Int8Linear
+from jiaodui.training.int8 import Int8Linear, multiply_in_int8
 from jiaodui.training.loop import cpu_has_bf16
 from jiaodui.training.plome.batches import collate
 from jiaodui.training.plome.examples import Example, Examples, choose_window
@@ -190,3 +193,17 @@ def test_int8_products_are_near_the_exact_ones_both_ways(dtype):
     product.backward(gradient)
     for ours, exact in ((product, rows @ weight.T + bias), (rows.grad, gradient @ weight)):
         assert ((ours - exact).norm(dim=1) / exact.norm(dim=1)).max() < 0.03
+
+
+def test_compiled_layers_train_as_plain_ones_do(toy):
+    encoder = toy.task(network={"lora_rank": 4}, dropout=0).model.encoder.train()
+    multiply_in_int8(encoder)
+    present, results = torch.arange(5) < torch.tensor([[5], [3]]), []
+    embedded, direction = torch.randn(2, 8, 48)
+    for _ in ("plain", "compiled"):
+        # This traces both directions as the real backend does, but needs no C++ compiler.
+        with torch.compiler.set_stance(force_backend="aot_eager"):
+            states = encoder(embedded, present)[-1]
+            results.append([states, *torch.autograd.grad((states * direction).sum(), encoder.layers[0].expand.up)])
+        encoder.compile_for_training()
+    torch.testing.assert_close(*results, atol=1e-3, rtol=1e-3)

@@ -5,6 +5,9 @@ from random import Random
 
 import numpy as np
 import pytest
+
+pytest.importorskip("torch")
+
 from conftest import ROOT
 from toy import SENTENCES, toy_pairs
 

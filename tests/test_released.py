@@ -32,6 +32,7 @@ def test_a_model_without_a_grammar_check_says_so():
 
 
 def test_a_checkpoint_of_version_1_is_resumed(cli, tmp_path):
+    pytest.importorskip("torch")
     shutil.copytree(FIRST, tmp_path, dirs_exist_ok=True)
     assert "resuming after step 120" in cli("train", "encoder.toml").err
     assert Proofreader(model=tmp_path / "encoder").check("祝你身体建康！").corrected == "祝你身体健康！"
@@ -65,6 +66,7 @@ def test_an_older_folder_on_the_shipped_base_gets_todays_ranker(tmp_path, monkey
 
 
 def test_a_checkpoint_of_version_2_is_resumed(cli, tmp_path):
+    pytest.importorskip("torch")
     """It was made with the base model and the data of the first."""
     shutil.copytree(FIRST, tmp_path, dirs_exist_ok=True)
     shutil.copytree(SECOND, tmp_path, dirs_exist_ok=True)

@@ -3,6 +3,9 @@ import random
 import shutil
 
 import pytest
+
+pytest.importorskip("torch")
+
 import torch
 from conftest import ROOT
 from toy import SENTENCES

@@ -31,7 +31,7 @@ def toml(value):
 
 class Toy:
     def __init__(self, folder):
-        import torch
+        torch = pytest.importorskip("torch")
         from transformers import BertConfig, BertForMaskedLM
 
         self.folder, self.base = folder, folder / "base"
