@@ -184,11 +184,17 @@ def test_work_outlasts_a_restart_and_a_taken_port_is_explained(tmp_path, tab):
 
 
 @pytest.mark.parametrize(
-    ("failure", "shown"), [(SystemExit(2), "无.docx: 没有"), (ImportError("DLL load"), "DLL load")]
+    ("failure", "cause", "shown"),
+    [
+        (SystemExit(2), FileNotFoundError(), "无.docx: 没有"),
+        (SystemExit(2), ModuleNotFoundError("numpy"), "重新安装"),
+        (ImportError("DLL load"), None, "DLL load"),
+    ],
 )
-def test_without_a_console_a_failure_is_shown_in_a_box(monkeypatch, failure, shown):
+def test_without_a_console_a_failure_is_shown_in_a_box(monkeypatch, failure, cause, shown):
     def fail():
         print("jiaodui: 无.docx: 没有", file=sys.stderr)
+        failure.__context__ = cause
         raise failure
 
     boxes = []

@@ -26,12 +26,18 @@ def failing_visibly() -> Iterator[None]:
     try:
         with redirect_stdout(said), redirect_stderr(said):
             yield
-    except SystemExit as stopped:
-        if stopped.code:
-            show_failure(tr("jiaodui could not start"), said.getvalue().rpartition("jiaodui: ")[2].strip())
+    except (SystemExit, Exception) as error:
+        if not isinstance(error, SystemExit) or error.code:
+            show_failure(tr("jiaodui could not start"), _explained(error, said.getvalue()))
         raise
-    except Exception as error:
-        advice = tr("Some of its files may be damaged, or blocked by an antivirus program. Install it again.")
-        cause = traceback.format_exception_only(error)[-1].strip()
-        show_failure(tr("jiaodui could not start"), f"{advice}\n\n{cause}")
-        raise
+
+
+def _explained(error: BaseException, said: str) -> str:
+    """A command's own last words, unless a part of the program is missing: its advice on pip is no use here."""
+    cause = error
+    while cause.__context__:
+        cause = cause.__context__
+    if isinstance(error, SystemExit) and not isinstance(cause, ImportError):
+        return said.rpartition("jiaodui: ")[2].strip()
+    advice = tr("Some of its files may be damaged, or blocked by an antivirus program. Install it again.")
+    return f"{advice}\n\n{traceback.format_exception_only(cause)[-1].strip()}"
