@@ -1,17 +1,19 @@
 """How often an edit that plain `fix` writes is wrong: the figure in docs/safety.md.
 
-python benchmarks/unseen.py DATA [--model FOLDER] [--sample CHARACTERS]
+python benchmarks/unseen.py DATA [--model FOLDER] [--sample CHARACTERS] [--test]
 
 The rules read all of edited/, fixes/dev.prose and manuscripts/dev, and the model a fixed sample of each. For enough
 edits, the rules also read a quarter of fixes/train.prose. The verdicts are in unseen.tsv, beside this file, by digest
 so that no sentence is copied. An edit that has none counts as wrong, and is written to unjudged.tsv in the current
 folder: put a verdict in place of a line's text, and add the line to the rest.
+
+With --test, the rules and the model read all of manuscripts/test, and nothing else.
 """
 
 import argparse
 import gzip
 import hashlib
-import json
+import math
 from collections import Counter, defaultdict
 from pathlib import Path
 from random import Random
@@ -23,6 +25,7 @@ from jiaodui.documents.document import ReadOptions
 from jiaodui.documents.findings import find_in
 from jiaodui.documents.formats import open_document
 from jiaodui.proofreader import pipeline_of, remember_on_disk
+from jiaodui.scoring.manuscripts import read_manuscripts
 from jiaodui.text.script import han_of
 
 VERDICTS = ("right", "needless", "wrong")
@@ -45,22 +48,24 @@ def prose(path, first=0, step=1):
     ]
 
 
+def manuscripts(path):
+    return [(manuscript.text, "txt") for manuscript in read_manuscripts(path)]
+
+
 def documents(data):
     """For each set, its texts with their formats."""
-    with gzip.open(data / "manuscripts/dev.jsonl.gz", "rt", encoding="utf-8") as rows:
-        passages = [json.loads(row)["text"] for row in rows]
     return {
         "edited": [(path.read_text("utf-8"), "md") for path in sorted((data / "edited").glob("*/**/*.md"))],
         "prose": prose(data / "fixes/dev.prose.tsv.gz"),
-        "manuscripts": [(text, "txt") for text in passages],
+        "manuscripts": manuscripts(data / "manuscripts/dev.jsonl.gz"),
         "more prose": prose(data / "fixes/train.prose.tsv.gz", 1, 4),
     }
 
 
-def findings(pipeline, data, sample):
+def findings(pipeline, sets, sample):
     pipeline = pipeline.varied(ignore=[rule.name for rule in all_rules().values() if not rule.safe])
     without_model = pipeline.varied(ignore=[rule.name for rule in RULES])
-    for name, texts in documents(data).items():
+    for name, texts in sets.items():
         left = sample * SHARES[name]
         for text, extension in Random(0).sample(texts, len(texts)):
             document = open_document(text.encode(), extension, ReadOptions())
@@ -98,10 +103,14 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", type=Path)
     parser.add_argument("--sample", type=int, default=200_000, help="how many Han characters the model reads")
+    parser.add_argument("--test", action="store_true")
     given = parser.parse_args()
+    sets, sample = documents(given.data), given.sample
+    if given.test:
+        sets, sample = {"manuscripts": manuscripts(given.data / "manuscripts/test.jsonl.gz")}, math.inf
     proofreader = Proofreader(model=given.model, llm="")
     disk = remember_on_disk(proofreader)
-    found = findings(pipeline_of(proofreader), given.data, given.sample)
+    found = findings(pipeline_of(proofreader), sets, sample)
     report([finding for finding in found if finding.edit.safe and finding.writable])
     disk.flush()
 

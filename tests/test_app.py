@@ -153,7 +153,7 @@ def test_the_llm_is_tried_saved_used_and_forgotten(user, url, tab, monkeypatch):
         assert KEY not in own.get("app/state").text + own.get("page/setup").text
         own.post("app/llm/trial", json={"url": other.url, "model": "m", "key": "", "language": "en"})
         assert "Authorization" not in other.headers[0]
-    tab.locator("#reader-form").get_by_text("Stop using it").click()
+    tab.get_by_text("Forget this LLM").click()
     expect(tab.locator("#ask-llm")).to_be_hidden()
     assert not stored.exists()
 

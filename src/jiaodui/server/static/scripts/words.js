@@ -203,7 +203,7 @@ export const WORDS = {
     otherPort: "Another program has jiaodui's usual port, so your words and stored work are not shown. They are not lost: close that program, then quit and start again.",
     reader: "LLM settings", readerUrl: "Address", readerModel: "Model", readerKey: "Key",
     readerHint: "Optional. An LLM finds more errors of grammar. It gets your text only when you press “Ask the LLM”. The key is stored on this computer.",
-    saveReader: "Save", tryReader: "Try it", forgetReader: "Stop using it",
+    saveReader: "Save", tryReader: "Try it", forgetReader: "Forget this LLM",
     readerTrying: "It is reading a sample sentence…", readerWorks: "It works. Remember to save.", readerFailed: "It does not work: ",
     readerSaved: "Saved.", readerForgotten: "The address and the key are deleted.",
     inApp: {
