@@ -316,6 +316,24 @@ def test_the_servers_defaults_limit_and_key(chromium):
         expect(page.locator("#documents small")).to_have_text(["3 suggestions", "1 suggestion"])
 
 
+def test_a_new_key_restarts_a_check_that_is_under_way(chromium):
+    with (
+        serving_script(Proofreader(checks=[], sensitivity="high"), api_key="key") as server,
+        visiting(chromium, server.url, locale="en-GB") as page,
+    ):
+        page.set_input_files("#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": "平果".encode()})
+        expect(page.locator("#notice")).to_contain_text("needs its API key")
+        page.get_by_text("Your text", exact=True).click()
+        page.evaluate("() => { window.usual = fetch; window.fetch = () => new Promise(() => (window.held = true)); }")
+        page.fill("#text", "我爱吃平果。")
+        while not page.evaluate("window.held"):
+            page.wait_for_timeout(50)
+        page.evaluate("() => { window.fetch = window.usual; }")
+        page.fill("#key", "key")
+        press(page, "Enter")
+        expect(page.locator("#documents small")).to_have_text(["1 suggestion"] * 2)
+
+
 def test_axe_finds_nothing(page):
     enter(page, "孩子们高兴的跑，通过护保使人进步。", "3 suggestions")
     page.click("#my-rules summary")

@@ -269,7 +269,8 @@ onSubmit("word", (given) => {
 });
 onSubmit("key", (given) => {
   useKey(given);
-  checker.restartAll(({ problem }) => problem);
+  // A check that is under way carries the old key.
+  checker.restartAll(({ problem, phase }) => problem || phase === "checking");
   desk.tell(null);
   return true;
 });
