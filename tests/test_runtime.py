@@ -15,8 +15,6 @@ from jiaodui.runtime import workers
 from jiaodui.runtime.build import built_parts
 from jiaodui.runtime.folder import ModelFolder
 
-TEXT = "我门今天去学笑。他再图书官看书，明天天汽很好。我的朋友喜欢吃反，祝你身体建康！"
-
 
 def test_threads_can_be_limited(monkeypatch):
     monkeypatch.setenv("JIAODUI_THREADS", "1")

@@ -52,11 +52,11 @@ class Wine:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": subprocess.STDOUT}
         return subprocess.Popen(["wine", *map(str, command)], env=self._environment, cwd=cwd, **streams)
 
-    def run(self, *command, status=0, cwd=None):
+    def run(self, *command, cwd=None):
         """Gives what it printed. Under Wine, Python cannot print to a file of Linux, but can to a pipe."""
         process = self.start(*command, output=subprocess.PIPE, cwd=cwd)
         said = process.communicate(timeout=600)[0].decode(errors="replace")
-        assert process.returncode == status, f"{command} gave {process.returncode}: {said}"
+        assert process.returncode == 0, f"{command} gave {process.returncode}: {said}"
         return said
 
     def settle(self, flag="--wait"):
