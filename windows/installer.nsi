@@ -1,4 +1,4 @@
-; Installs for one user. build.py defines VERSION, FILES (the portable folder), KILOBYTES and OUTPUT.
+; Installs for one user. assemble.py defines VERSION, FILES (the portable folder), KILOBYTES and OUTPUT.
 Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user

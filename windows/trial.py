@@ -8,10 +8,9 @@ import zipfile
 from pathlib import Path
 
 import docx
+from assemble import DIST
 from playwright.sync_api import expect, sync_playwright
 from wine import USER, Wine
-
-from build import DIST
 
 NAME = "会议 通知&附件.docx"
 PATIENCE_SECONDS = 180

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from build import CONDA, run
+from assemble import CONDA, run
 
 USER = "张 三"
 # Rust's wheels ask for random bytes in a way that Wine 8 lacks.
