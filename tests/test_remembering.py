@@ -4,6 +4,8 @@ import math
 import os
 import random
 import sqlite3
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -181,3 +183,27 @@ def test_the_file_is_bounded_and_keeps_what_is_in_use(tmp_path, monkeypatch):
         fill(tmp_path, range(day * 1000, day * 1000 + 1000), size=20)
         assert kept(tmp_path, [0])
     assert ((tmp_path / FILE_NAME).stat().st_size < 500_000, list(kept(tmp_path, [1, 9999]))) == (True, [9999])
+
+
+def test_threads_that_ask_at_once_share_one_computation():
+    cache, begun, calls = SentenceCache(int), threading.Barrier(4), []
+
+    def compute():
+        calls.append(1)
+        time.sleep(0.05)
+        return 7
+
+    def ask(_):
+        begun.wait()
+        return cache.get(b"key", compute)
+
+    with ThreadPoolExecutor(4) as threads:
+        assert [*threads.map(ask, range(4))] == [7] * 4
+    assert calls == [1]
+
+
+def test_a_failure_is_not_remembered():
+    cache = SentenceCache(int)
+    with pytest.raises(ZeroDivisionError):
+        cache.get(b"key", lambda: 1 // 0)
+    assert cache.get(b"key", lambda: 7) == 7

@@ -13,10 +13,10 @@ from jiaodui.checks.glossary.checker import GlossaryChecker
 from jiaodui.checks.glossary.file import read_glossary
 from jiaodui.checks.glossary.matching import Glossary
 from jiaodui.checks.guard import ProseGuard
-from jiaodui.checks.model.cache import CachedEncoder
 from jiaodui.checks.model.checker import ModelChecker
 from jiaodui.checks.model.disk import DiskCache, results_folder
 from jiaodui.checks.model.loading import checks_of, load_scorer
+from jiaodui.checks.model.masked import MaskedEncoder
 from jiaodui.checks.model.origin import origin_of
 from jiaodui.checks.own.checker import OwnRulesChecker
 from jiaodui.checks.own.file import read_rules
@@ -122,7 +122,7 @@ class Proofreader:
         of_model = None if named is None else [check for check in named if check != "rules"]
         loaded = load_scorer(_folders(model), of_model, device, fast=fast)
         self._origin = partial(origin_of, _folders(model), of_model, device, fast=fast)
-        self._encoder = CachedEncoder(loaded.encoder) if loaded.encoder else None
+        self._encoder = loaded.encoder
         checkers: list[Checker] = [ProseGuard(), GlossaryChecker(loaded.lexicon), OwnRulesChecker(loaded.lexicon)]
         if named is None or "rules" in named:
             checkers.append(RuleChecker(loaded.lexicon, self._encoder, texts))
@@ -167,7 +167,7 @@ def remember_on_disk(proofreader: Proofreader) -> DiskCache | None:
     if proofreader._llm:
         proofreader._llm.memory.keep_on_disk()
     holders = (*proofreader._pipeline.checkers, proofreader._encoder)
-    caches = [holder.cache for holder in holders if isinstance(holder, ModelChecker | CachedEncoder)]
+    caches = [holder.cache for holder in holders if isinstance(holder, ModelChecker | MaskedEncoder)]
     disk = DiskCache(results_folder(), proofreader._origin()) if caches else None
     for cache in caches:
         cache.disk = disk

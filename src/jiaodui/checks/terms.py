@@ -11,13 +11,11 @@ def term_around(text: str, edit: Edit, lexicon: Lexicon) -> str:
     """Whole words, and never one character if it has a neighbour: protecting 提 would also hide 问提."""
     if not is_about_a_word(edit.rule):
         return ""
-    before, after = text[max(0, edit.start - LONGEST_WORD) : edit.start], text[edit.end : edit.end + LONGEST_WORD]
-    if edit.kind == "spelling":
-        start, end = lexicon.word_at(before + edit.replacement + after, len(before))
-        if end - start > 1:
-            return before[start:] + edit.original + after[: max(0, end - len(before + edit.replacement))]
+    if edit.kind == "spelling" and len(word := edit.original.join(lexicon.rest_of_word(text, edit))) > 1:
+        return word
     if len(edit.original) > 1 and (edit.kind == "glossary" or is_note(edit)):
         return edit.original
+    before, after = text[max(0, edit.start - LONGEST_WORD) : edit.start], text[edit.end : edit.end + LONGEST_WORD]
     near = before + edit.original + after
     start, end = len(before), len(near) - len(after)
     if edit.original:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from jiaodui.lexicon.usage import LONGEST_WORD, Usage
+from jiaodui.text.edit import Edit
 from jiaodui.text.script import to_simplified
 
 # The word list has a long tail of noise, typos among it; log(1 + count) above this is a real word.
@@ -41,14 +42,17 @@ class Lexicon:
         words = (span for span in spans if counts[span] > REAL_WORD)
         return sorted(words, key=lambda span: (span[0] - span[1], -counts[span]))
 
-    def word_at(self, text: str, offset: int) -> tuple[int, int]:
-        """The span of the word that holds `text[offset]` in the likeliest split of a short text."""
-        simplified, split = to_simplified(text), self._usage.segment
+    def rest_of_word(self, text: str, edit: Edit) -> tuple[str, str]:
+        """What stands before and after the replacement in its word, by the likeliest split of the corrected text."""
+        before, after = text[max(0, edit.start - LONGEST_WORD) : edit.start], text[edit.end : edit.end + LONGEST_WORD]
+        meant, offset = before + edit.replacement + after, len(before)
+        simplified, split = to_simplified(meant), self._usage.segment
 
         def likelihood(span: tuple[int, int]) -> float:
-            return sum(split(simplified[a:b])[0] for a, b in pairwise((0, *span, len(text))))
+            return sum(split(simplified[a:b])[0] for a, b in pairwise((0, *span, len(meant))))
 
-        return max([*self.words_over(text, offset), (offset, offset + 1)], key=likelihood)
+        start, end = max([*self.words_over(meant, offset), (offset, offset + 1)], key=likelihood)
+        return before[start:], meant[offset + len(edit.replacement) : end]
 
     def is_noun_or_verb(self, word: str) -> bool:
         return any(self._words.logs(kind + to_simplified(word) for kind in ("noun", "verb")))

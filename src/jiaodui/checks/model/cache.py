@@ -2,16 +2,15 @@
 
 import hashlib
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import cached_property
+from operator import attrgetter
 from typing import Generic, TypeVar
 
+from cachetools import LRUCache, cachedmethod
 from pydantic import ConfigDict, TypeAdapter
 
 from jiaodui.checks.model.disk import DiskCache
-from jiaodui.checks.rule import Encoder
 
 Value = TypeVar("Value")
 
@@ -34,26 +33,16 @@ class SentenceCache(Generic[Value]):
     def __init__(self, form: type[Value]) -> None:
         """`form` is the values' type, by which they are stored as JSON. They must not hold their sentence."""
         self.disk: DiskCache | None = None
-        self._form = form
-        self._remembered: OrderedDict[bytes, Future[Value] | Value] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, key: bytes, compute: Callable[[], Value]) -> Value:
-        """Threads that ask for the same key meanwhile wait for the first. A failure is not remembered."""
-        pending: Future[Value] = Future()
-        with self._lock:
-            known = self._remembered[key] = self._remembered.pop(key, pending)
-            if len(self._remembered) > _REMEMBERED_SENTENCES:
-                self._remembered.popitem(last=False)
-        if known is pending:
-            self._fulfil(key, pending, partial(self._from_disk, key, compute))
-        return known.result() if isinstance(known, Future) else known
+        self._form, self._computed = form, threading.Condition()
+        self._remembered = LRUCache[bytes, Value](_REMEMBERED_SENTENCES)
 
     @cached_property
     def _codec(self) -> TypeAdapter[Value]:
         return TypeAdapter(self._form, config=ConfigDict(ser_json_inf_nan="constants"))
 
-    def _from_disk(self, key: bytes, compute: Callable[[], Value]) -> Value:
+    @cachedmethod(attrgetter("_remembered"), lambda _, key, compute: key, condition=attrgetter("_computed"))
+    def get(self, key: bytes, compute: Callable[[], Value]) -> Value:
+        """Threads that ask for the same key meanwhile wait for the first. A failure is not remembered."""
         if not self.disk:
             return compute()
         if (stored := self.disk.get(key)) is not None:
@@ -61,23 +50,3 @@ class SentenceCache(Generic[Value]):
         value = compute()
         self.disk.put(key, encoded(self._codec, value))
         return value
-
-    def _fulfil(self, key: bytes, pending: Future[Value], compute: Callable[[], Value]) -> None:
-        try:
-            pending.set_result(compute())
-        except BaseException as error:
-            pending.set_exception(error)
-        with self._lock:
-            if self._remembered.pop(key, None) is not None and not pending.exception():
-                self._remembered[key] = pending.result()
-
-
-class CachedEncoder:
-    """Remembers the encoder's answers to the rules."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self.cache = encoder, SentenceCache(list[float])
-
-    def log_probabilities(self, before: str, options: Sequence[str], after: str) -> list[float]:
-        ask = partial(self._encoder.log_probabilities, before, options, after)
-        return list(self.cache.get(digest("gap", before, tuple(options), after), ask))

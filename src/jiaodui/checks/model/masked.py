@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
+from jiaodui.checks.model.cache import SentenceCache, digest
 from jiaodui.checks.model.distributions import log_softmax
 from jiaodui.runtime.session import Model
 
@@ -11,10 +13,14 @@ _REACH = 24
 
 class MaskedEncoder:
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self._model, self.cache = model, SentenceCache(list[float])
 
     def log_probabilities(self, before: str, options: Sequence[str], after: str) -> list[float]:
-        """One pass for each length among the options. An option with a character that the model lacks gets -inf."""
+        """An option with a character that the model lacks gets -inf."""
+        ask = partial(self._asked, before, options, after)
+        return list(self.cache.get(digest("gap", before, tuple(options), after), ask))
+
+    def _asked(self, before: str, options: Sequence[str], after: str) -> list[float]:
         vocabulary, scores = self._model.vocabulary, {"": 0.0}
         for length in {len(option) for option in options} - {0}:
             reach = min(_REACH, (self._model.longest - length) // 2)

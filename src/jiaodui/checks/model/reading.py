@@ -1,6 +1,5 @@
 """A sentence after the first pass, as the later steps ask about it."""
 
-import math
 from bisect import bisect_left
 from functools import cached_property
 
@@ -41,21 +40,19 @@ class Reading:
             return 0.0 if self.sentence[place] == char else LEAST_CHANCE
         return max(LEAST_CHANCE, float(self.first.characters[self.rows[place], self.vocabulary.columns[char]]))
 
-    @cached_property
-    def offered(self) -> np.ndarray:
-        """The columns of the character head that may be suggested."""
-        return self.vocabulary.standard if self.model.network.outputs == "simplified" else self.vocabulary.correctable
+    def likeliest(self, row: Floats, count: int) -> list[str]:
+        """Of the characters that may be suggested, those with the highest scores in a row of the character head."""
+        vocabulary = self.vocabulary
+        offered = vocabulary.standard if self.model.network.outputs == "simplified" else vocabulary.correctable
+        columns = likeliest(np.where(offered, row, -np.inf), count)
+        return [vocabulary.output_tokens[column] for column in columns if offered[column]]
 
     @cached_property
     def rivals(self) -> dict[int, list[str]]:
         """At each doubted place, the likeliest other characters in order."""
-        rivals = {}
-        for place, row in self.rows.items():
-            if self._doubts[row] >= _DOUBTED:
-                columns = likeliest(np.where(self.offered, self.first.characters[row], -math.inf), _RIVALS + 1)
-                chars = (self.vocabulary.output_tokens[column] for column in columns if self.offered[column])
-                rivals[place] = [char for char in chars if char != self.sentence[place]][:_RIVALS]
-        return rivals
+        doubted = ((place, row) for place, row in self.rows.items() if self._doubts[row] >= _DOUBTED)
+        ranked = {place: self.likeliest(self.first.characters[row], _RIVALS + 1) for place, row in doubted}
+        return {place: [c for c in chars if c != self.sentence[place]][:_RIVALS] for place, chars in ranked.items()}
 
     @cached_property
     def alarms(self) -> dict[str, list[float]]:

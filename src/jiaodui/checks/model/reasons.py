@@ -6,7 +6,6 @@ from jiaodui.checks.model.candidate import Score
 from jiaodui.hanzi.glyphs import Glyph, all_glyphs
 from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.hanzi.similarity import LOOK_ALIKE, Similarity, Sound
-from jiaodui.lexicon.usage import LONGEST_WORD
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.text.edit import Edit
 from jiaodui.text.kinds import kind_of_change
@@ -88,11 +87,8 @@ def with_word(sentence: str, edit: Edit, lexicon: Lexicon, language: Language) -
     """Names the misspelt word. 的 in 目的 is no particle, so it gets the rule and the reason of any other character."""
     if edit.kind != "spelling":
         return edit
-    before, after = sentence[: edit.start][-LONGEST_WORD:], sentence[edit.end : edit.end + LONGEST_WORD]
-    as_typed, as_meant = (before + middle + after for middle in (edit.original, edit.replacement))
-    start, end = lexicon.word_at(as_meant, len(before))
-    end = max(end, len(before + edit.replacement))
-    typed, meant = as_typed[start:end], as_meant[start:end]
+    before, after = lexicon.rest_of_word(sentence, edit)
+    typed, meant = (before + middle + after for middle in (edit.original, edit.replacement))
     if meant == edit.replacement:
         return edit
     if {edit.original, edit.replacement} <= PARTICLES:

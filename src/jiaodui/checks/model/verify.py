@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-import numpy as np
-
 from jiaodui.checks.model.candidate import BLANK, Candidate, Features
-from jiaodui.checks.model.distributions import entropy, likeliest, log_softmax
+from jiaodui.checks.model.distributions import entropy, log_softmax
 from jiaodui.checks.model.first_pass import Tagging
 from jiaodui.checks.model.proposals.characters import respelling
 from jiaodui.checks.model.reading import LEAST_CHANCE, Reading
@@ -61,22 +59,16 @@ class Verifier:
         window, first = self._window(start, end, [self._vocabulary.mask] * size)
         return log_softmax(self._reading.model.run(window, range(first, first + size)).characters)
 
-    def _likeliest(self, row: Floats, count: int) -> list[str]:
-        offered = self._reading.offered
-        columns = likeliest(np.where(offered, row, -np.inf), count)
-        return [self._vocabulary.output_tokens[column] for column in columns if offered[column]]
-
     def _respellings(self, place: int, masked: Floats) -> list[Candidate]:
         if (row := self._reading.rows.get(place)) is None:
             return []
-        chars = self._likeliest(masked + self._reading.first.characters[row].clip(min=LEAST_CHANCE), _KEPT_FILLS)
-        return [respelling(self._reading, place, char) for char in chars]
+        both = masked + self._reading.first.characters[row].clip(min=LEAST_CHANCE)
+        return [respelling(self._reading, place, char) for char in self._reading.likeliest(both, _KEPT_FILLS)]
 
     def _fills(self, blank: Candidate, masked: Floats) -> list[Candidate]:
         old = self._reading.sentence[blank.change.start : blank.change.end]
-        texts = [
-            text for text in map("".join, product(*(self._likeliest(r, _SHORTLIST) for r in masked))) if text != old
-        ]
+        shortlists = (self._reading.likeliest(row, _SHORTLIST) for row in masked)
+        texts = [text for text in map("".join, product(*shortlists)) if text != old]
         # Masks are filled each on its own, so two likely characters may still make no word.
         usual = (text for text, count in zip(texts, self._runs.logs(texts), strict=True) if count > 2 * len(text))
         best = sorted(usual, key=lambda text: -self._fit(text, masked))[:_KEPT_FILLS]

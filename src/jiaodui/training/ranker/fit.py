@@ -94,9 +94,8 @@ class Fit:
     def verified(self, proposed: Sequence[Rows], triage: Estimator) -> list[Rows]:
         jobs = []
         for rows, chances in zip(proposed, _by_example(proposed, triage), strict=True):
-            if shapes := {
-                c.shape for c, chance in zip(rows.candidates, chances, strict=True) if chance >= _WORTH_VERIFYING
-            }:
+            kept = (c for c, chance in zip(rows.candidates, chances, strict=True) if chance >= _WORTH_VERIFYING)
+            if shapes := {candidate.shape for candidate in kept}:
                 jobs.append((rows.example, shapes))
         results = map_in_order(lambda job: self._rows(job[0], lambda examination: examination.verified(job[1])), jobs)
         return [each for each in _with_progress("verifying", results, len(jobs)) if each.candidates]
@@ -130,9 +129,8 @@ class Fit:
             judged = zip(rows.candidates, chances, self.labels(rows), strict=True)
             if rows.example.source.judged:
                 found += [Found(rows.example.sentence, c.change, p) for c, p, right in judged if not right]
-        self._verdicts.write_unjudged(
-            (f for f in found if f.confidence >= _WORTH_JUDGING), output / WORK / "unjudged.tsv"
-        )
+        likely = (each for each in found if each.confidence >= _WORTH_JUDGING)
+        self._verdicts.write_unjudged(likely, output / WORK / "unjudged.tsv")
 
     def _write(self, record: RankerRecord) -> ModelFolder:
         files = {name: sha256_of(self._output / name) for name in (*layout.ENCODER_FILES, *layout.RANKER_FILES)}
@@ -153,9 +151,8 @@ class Fit:
         prose = read_prose(data_file(self._data, documents.path))
         kept = (sentences for repository, sentences in prose.items() if repository not in documents.left_out)
         files = [file for sentences in kept for file in as_files(sentences[: documents.take])]
-        reports = _with_progress(
-            "documents", remembering_pipeline(self._write(record), self._model).check_many(files), len(files)
-        )
+        pipeline = remembering_pipeline(self._write(record), self._model)
+        reports = _with_progress("documents", pipeline.check_many(files), len(files))
         return [found for report in reports for found in in_sentences(report)], sum(len(han_of(file)) for file in files)
 
     def set_thresholds(self, record: RankerRecord) -> list[Found]:
@@ -172,9 +169,8 @@ class Fit:
             slope, shift = calibration(self._in_passages(record, "thorough")[0])
             record = record.model_copy(update={"slope": slope, "shift": shift})
             runs = {level: self._in_passages(record, level) for level in ("normal", "thorough")}
-            write_reliability(
-                {level: judged for level, (judged, _) in runs.items()}, self._output / WORK / "reliability.png"
-            )
+            outcomes = {level: judged for level, (judged, _) in runs.items()}
+            write_reliability(outcomes, self._output / WORK / "reliability.png")
             for level, allowed in recipe.passages.false_alarms.items():
                 judged, size = runs.get(level, runs["normal"])
                 raise_to(level, judged, allowed, size, "the passages")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from jiaodui.checks.guard import ProseGuard
 from jiaodui.checks.model.checker import ModelChecker
@@ -39,10 +40,8 @@ class _RememberingScorer(RankedScorer):
 def remembering_pipeline(folder: ModelFolder, model: RememberingModel) -> Pipeline:
     """That of a `Proofreader` with the model's checks alone, but the encoder reads nothing twice."""
     tables = Tables.read(folder)
-    scorer, lexicon = (
-        _RememberingScorer(folder, model, tables, folder.manifest.checks, fast=False),
-        Lexicon(tables.general),
-    )
+    scorer = _RememberingScorer(folder, model, tables, folder.manifest.checks, fast=False)
+    lexicon = Lexicon(tables.general)
     return Pipeline([ProseGuard(), ModelChecker(scorer, lexicon, ())], lexicon, Preferences())
 
 
@@ -77,13 +76,8 @@ def least_confidence(findings: Sequence[Judged], allowed: float) -> float:
 
 
 def calibration(findings: Sequence[Judged]) -> tuple[float, float]:
-    """The slope and the shift of log-odds that fit these findings best, by Newton's method."""
-    confidences, labels = np.array(findings, dtype=float).reshape(-1, 2).T
-    rows, unchanged = np.column_stack([log_odds(confidences), np.ones(len(labels))]), np.array([1.0, 0.0])
-    line = unchanged.copy()
-    for _ in range(50):
-        chances = 1 / (1 + np.exp(-rows @ line))
-        # The penalty keeps a line finite where the labels can be told apart without error.
-        curvature = rows.T * (chances * (1 - chances)) @ rows + np.eye(2)
-        line += np.linalg.solve(curvature, rows.T @ (labels - chances) - (line - unchanged))
-    return round(float(line[0]), 4), round(float(line[1]), 4)
+    """The slope and the shift of log-odds that fit these findings best."""
+    # Two made-up findings keep a line possible where all the others are real, or all false.
+    confidences, labels = np.array([*findings, Judged(0.01, False), Judged(0.99, True)]).T
+    line = LogisticRegression().fit(log_odds(confidences)[:, None], labels)
+    return round(line.coef_.item(), 4), round(line.intercept_.item(), 4)
