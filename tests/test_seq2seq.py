@@ -40,7 +40,7 @@ def recipe(toy, name, network, steps=130, **keys):
 
 @pytest.fixture(scope="module")
 def models(toy):
-    ours = {"frozen_encoder": True, "copy_attention": True, "norm_first": True}
+    ours = {"frozen_encoder": True, "copy_attention": True, "copy_context": True, "norm_first": True}
     synthetic = {"synthetic": [{"path": "train.tsv", "corrected": True}], "synthetic_pairs": 40}
     recipes = [
         recipe(toy, "transformer", {"architecture": "transformer"}),
@@ -173,9 +173,19 @@ def test_a_tuned_base_is_stored_whole_and_a_warm_start_keeps_it(toy, delta_model
         assert torch.allclose(model.bert([FAULTY])[0], spelling.encoder(spelling.embed(ids))[-1], atol=1e-3)
 
 
-def test_berts_head_needs_a_pointer(toy):
-    with pytest.raises(JiaoduiError, match="bert_head needs copy_attention"):
-        read_recipe(recipe(toy, "headless", {"architecture": "bert-encoder", "bert_head": True}))
+@pytest.mark.parametrize("key", ["bert_head", "copy_context"])
+def test_what_reads_the_pointer_needs_one(toy, key):
+    with pytest.raises(JiaoduiError, match=f"{key} needs copy_attention"):
+        read_recipe(recipe(toy, "headless", {"architecture": "bert-encoder", key: True}))
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_local_attention_ignores_padding(toy, mixed):
+    path = recipe(toy, "local", {"architecture": "bert-fused", "local_attention": True})
+    model = Seq2SeqTask(read_recipe(path), toy.folder, toy.folder / "local").model.eval()
+    with torch.no_grad(), torch.autocast("cpu", enabled=mixed):
+        alone, padded = (model.begin(texts).encoded[0, :6] for texts in (["大家见！"], ["大家见！", FAULTY]))
+    assert torch.allclose(alone, padded, atol=0.05 if mixed else 1e-4)
 
 
 def test_drop_net_trains_one_attention_at_a_time(toy):

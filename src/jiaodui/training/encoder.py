@@ -21,8 +21,9 @@ def attention(
         scores = query / math.sqrt(query.shape[-1]) @ key.transpose(-1, -2)
         if causal:
             mask = torch.ones(scores.shape[-2:], dtype=torch.bool).tril()
-        weights = (scores if mask is None else torch.where(mask, scores, -1e4)).softmax(-1)
-        return functional.dropout(weights, dropout) @ value
+        if mask is not None:
+            scores = scores + mask if mask.is_floating_point() else torch.where(mask, scores, -1e4)
+        return functional.dropout(scores.softmax(-1), dropout) @ value
     return functional.scaled_dot_product_attention(query, key, value, mask, dropout, is_causal=causal)
 
 

@@ -169,8 +169,10 @@ class Seq2SeqNetwork(Record):
     frozen_encoder: bool = False
     lora_rank: NonNegativeInt = 0
     copy_attention: bool = False
+    copy_context: bool = False
     bert_head: bool = False
     norm_first: bool = False
+    local_attention: bool = False
 
     @property
     def bert_is_frozen(self) -> bool:
@@ -182,6 +184,8 @@ class Seq2SeqNetwork(Record):
             raise ValueError("width must be even, and a multiple of heads")
         if self.lora_rank and (self.architecture != "bert-encoder" or self.frozen_encoder):
             raise ValueError("lora_rank tunes the encoder of bert-encoder, so that must not be frozen")
+        if self.copy_context and not self.copy_attention:
+            raise ValueError("copy_context needs copy_attention")
         if self.bert_head and (self.architecture == "transformer" or not self.copy_attention):
             raise ValueError("bert_head needs copy_attention, and an architecture with a BERT")
         return self

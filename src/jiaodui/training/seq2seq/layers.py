@@ -1,5 +1,6 @@
 """Transformer layers, with BERT-fused's second attention and drop-net (Zhu et al. 2020)."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,13 +10,24 @@ from torch import Tensor, nn
 from jiaodui.training.encoder import attention
 from jiaodui.training.recipe import Seq2SeqNetwork
 
+_BERT_SLOPE = 4.0
+"""So steep that a token starts by reading only its own state."""
+
 
 class Memory(NamedTuple):
     """What an attention looks at. Keys and values are [batch, heads, length, width]."""
 
     keys: Tensor
     values: Tensor
-    present: Tensor | None = None
+    mask: Tensor | None = None
+    """Which places may be looked at, or what is added to their scores."""
+
+    def favouring_near(self, slopes: Tensor) -> "Memory":
+        """For queries that stand where the keys do. Each head's scores fall by its slope for each place between."""
+        assert self.mask is not None
+        places = torch.arange(self.keys.shape[2], device=self.keys.device)
+        penalties = slopes.to(places.device)[:, None, None] * (places[:, None] - places).abs()
+        return self._replace(mask=torch.where(self.mask, -penalties, -math.inf))
 
     def then(self, later: "Memory") -> "Memory":
         return Memory(torch.cat([self.keys, later.keys], dim=2), torch.cat([self.values, later.values], dim=2))
@@ -42,7 +54,7 @@ class Attention(nn.Module):
     def forward(self, states: Tensor, memory: Memory, *, causal: bool = False) -> Tensor:
         # In a search, one sentence's memory serves its whole beam.
         queries = self.query(states).reshape(len(memory.keys), -1, states.shape[2])
-        attended = attention(self._split(queries), memory.keys, memory.values, memory.present, causal=causal)
+        attended = attention(self._split(queries), memory.keys, memory.values, memory.mask, causal=causal)
         output: Tensor = self.output(attended.transpose(1, 2).reshape(states.shape))
         return output
 
@@ -80,13 +92,19 @@ class EncoderLayer(_Layer):
         super().__init__(settings, bert_width, sublayers=2)
 
     def forward(self, states: Tensor, present: Tensor, bert_states: Tensor | None) -> Tensor:
+        local, heads = self.settings.local_attention, self.settings.heads
+
         def own(queries: Tensor) -> Tensor:
-            attended: Tensor = self.own_attention(queries, self.own_attention.remember(queries, present))
+            memory = self.own_attention.remember(queries, present)
+            if local:
+                memory = memory.favouring_near(torch.logspace(1, -5, heads, base=2))
+            attended: Tensor = self.own_attention(queries, memory)
             return attended
 
         bert = None
         if self.bert_attention and bert_states is not None:
             bert = self.bert_attention.remember(bert_states, present)
+            bert = bert.favouring_near(torch.tensor([_BERT_SLOPE])) if local else bert
         states = self._residual(0, states, lambda queries: self._fused(queries, own, bert))
         return self._residual(1, states, self.feed_forward)
 

@@ -21,6 +21,7 @@ class Decoding(NamedTuple):
     """All that the next step of the decoder needs."""
 
     source: Tensor
+    encoded: Tensor
     copy_keys: Tensor | None
     readings: Tensor | None
     caches: list[Cache]
@@ -35,6 +36,11 @@ def _sinusoids(start: int, count: int, width: int, device: torch.device) -> Tens
     rates = torch.exp(torch.arange(width // 2, device=device) * (-math.log(10_000) / (width // 2)))
     angles = torch.arange(start, start + count, device=device)[:, None] * rates
     return torch.cat([angles.sin(), angles.cos()], dim=1)
+
+
+def _read(pointer: Tensor, values: Tensor) -> Tensor:
+    """The sum of a sentence's `values`, weighed by the pointer of each of its rows."""
+    return (pointer.reshape(len(values), -1, pointer.shape[2]) @ values).reshape(*pointer.shape[:2], -1)
 
 
 class Seq2Seq(nn.Module):
@@ -56,6 +62,8 @@ class Seq2Seq(nn.Module):
         if settings.copy_attention:
             self.copy_query, self.copy_key = nn.Linear(width, width), nn.Linear(2 * width, width)
             self.copy_gate = nn.Linear(width, 1)
+        if settings.copy_context:
+            self.copy_context = nn.Sequential(nn.Linear(2 * width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
         if bert and settings.bert_head:
             self.reading_gate = nn.Linear(width, 1)
             ids = bert.ids_of(symbol and fold(symbol) for symbol in alphabet.symbols)
@@ -84,6 +92,8 @@ class Seq2Seq(nn.Module):
         if self.settings.architecture == "bert-encoder":
             # BERT's last layer has all but forgotten where each token stands, and copying needs to know.
             states = self.bridge(bert_states) + (embedded if self.settings.copy_attention else 0)
+        elif bert_states is not None and self.settings.local_attention:
+            bert_states = bert_states + _sinusoids(0, source.shape[1], bert_states.shape[2], source.device)
         for layer in self.encoder:
             states = layer(states, present, bert_states)
         states = self.last_norms[0](states)
@@ -92,7 +102,8 @@ class Seq2Seq(nn.Module):
             # With its predecessor in its key, "the character after the one just written" is one lookup.
             keys = self.copy_key(torch.cat([states, states.roll(1, dims=1)], dim=2))
         layers = (layer for layer in self.decoder if isinstance(layer, DecoderLayer))
-        return Decoding(source, keys, readings, [layer.begin(states, present, bert_states) for layer in layers])
+        caches = [layer.begin(states, present, bert_states) for layer in layers]
+        return Decoding(source, states, keys, readings, caches)
 
     def advance(self, decoding: Decoding, ids: Tensor, wanted: Tensor | None = None) -> tuple[Tensor, Decoding]:
         """The log-probabilities of what follows each of `ids`, [rows, tokens]: of every symbol, or just `wanted`."""
@@ -101,10 +112,13 @@ class Seq2Seq(nn.Module):
             states, cache = layer(states, cache)
             caches.append(cache)
         states = self.last_norms[1](states)
-        logits, pointer = functional.linear(states, self.embedding.weight), self._pointer(decoding, states)
+        pointer = self._pointer(decoding, states)
+        if pointer is not None and self.settings.copy_context:
+            # Copying teaches the pointer where it is in the source long before the layers' own attention learns that.
+            states = states + self.dropout(self.copy_context(torch.cat([states, _read(pointer, decoding.encoded)], 2)))
+        logits = functional.linear(states, self.embedding.weight)
         if pointer is not None and decoding.readings is not None:
-            heeded = (self.reading_gate(states).sigmoid() * pointer).reshape(len(decoding.source), -1, pointer.shape[2])
-            logits = logits + (heeded @ decoding.readings).view_as(logits)
+            logits = logits + _read(self.reading_gate(states).sigmoid() * pointer, decoding.readings)
         predicted = logits.float().log_softmax(dim=2)
         if wanted is not None:
             predicted = predicted.gather(2, wanted[..., None])
