@@ -30,11 +30,10 @@ _SOUND_WEIGHTS = {
     Sound.SLURRED: 0.15,
     Sound.ONE_LETTER: 0.01,
 }
-# How often each writer slips in each way: a wrong word, a near word, a sound-alike, a look-alike, and a character
-# or a word that was seen mistyped.
-_HABITS = {"native": (0.2, 0.1, 0.27, 0.08, 0.2, 0.15), "learner": (0.1, 0.05, 0.3, 0.1, 0.35, 0.1)}
 _ABBREVIATED = 0.15
 """How much less likely a near word is that shares only the initial, as when a word is typed by its first letters."""
+_MISREAD = 0.2
+"""The share of slips in rare words that go by shape."""
 _SHORTLIST = 12
 _LONE_CHARACTER = 7
 """How much likelier a slip is in a word of one character, where no neighbour guides the input method."""
@@ -85,9 +84,18 @@ class Typist:
         self._seen_words: dict[str, Counter[str]] = defaultdict(Counter)
         for pair in real:
             self._note(pair)
-        made_up = self._wrong_word, self._near_word, self._sound_alike, self._look_alike
-        ways = *made_up, self._seen_character, self._seen_word
-        self._ways: dict[Callable[[str, Random], Slip | None], float] = dict(zip(ways, _HABITS[writer], strict=True))
+        # How often a native writer slips in each way, and how often a learner does.
+        habits: dict[Callable[[str, Random], Slip | None], tuple[float, float]] = {
+            self._wrong_word: (0.12, 0.1),
+            self._near_word: (0.06, 0.05),
+            self._wrong_break: (0.07, 0),
+            self._rare_word: (0.21, 0),
+            self._sound_alike: (0.23, 0.3),
+            self._look_alike: (0.05, 0.1),
+            self._seen_character: (0.16, 0.35),
+            self._seen_word: (0.1, 0.1),
+        }
+        self._ways = {way: shares[writer == "learner"] for way, shares in habits.items()}
         self._wrong_words, self._near_words = cache(self._find_wrong_words), cache(self._find_near_words)
         self._alikes = cache(self._find_alikes)
 
@@ -155,6 +163,21 @@ class Typist:
                     slips.append(((place, other[place]), share * count**0.4))
         return slips
 
+    def _wrong_break(self, text: str, random: Random) -> Slip | None:
+        """The input method makes one word of the ends of two: 心意见定 for 心已坚定."""
+        places = [at - 1 for _, at, _ in rjieba.tokenize(text, hmm=False) if at]
+        some = random.sample(places, min(len(places), 6))
+        return _draw([((at, other), w) for at in some for other, w in self._wrong_words(text[at : at + 2])], random)
+
+    def _rare_word(self, text: str, random: Random) -> Slip | None:
+        """A word that the writer cannot spell, or that the input method lacks: 再接再励."""
+        words = [(word, at) for word, at, _ in rjieba.tokenize(text, hmm=False) if self._words[word] > 1]
+        chances = {(word, at): len(word) ** 3 / (self._words[word] + 5) for word, at in words if self._keys_of(word)}
+        if not chances:
+            return None
+        word, at = random.choices([*chances], [*chances.values()])[0]
+        return self._offered(text, at + random.randrange(len(word)), random, by_shape=random.random() < _MISREAD)
+
     def _sound_alike(self, text: str, random: Random) -> Slip | None:
         return self._alike(text, random, by_shape=False)
 
@@ -169,7 +192,9 @@ class Typist:
         # People seldom get the commonest characters wrong.
         lone = _lone_places(text)
         chances = [(self._counts[text[i]] + 50) ** -0.3 * (_LONE_CHARACTER if i in lone else 1) for i in places]
-        place = random.choices(places, chances)[0]
+        return self._offered(text, random.choices(places, chances)[0], random, by_shape=by_shape)
+
+    def _offered(self, text: str, place: int, random: Random, *, by_shape: bool) -> Slip | None:
         alikes, cumulative = self._alikes(text[place], by_shape)
         if not alikes:
             return None
