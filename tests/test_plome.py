@@ -13,6 +13,7 @@ from jiaodui.checks.model.distributions import prior_cells, pronunciation_scores
 from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair
+from jiaodui.training.encoder import pack_rows
 from jiaodui.training.int8 import Int8Linear, multiply_in_int8
 from jiaodui.training.loop import cpu_has_bf16
 from jiaodui.training.plome.batches import collate
@@ -39,6 +40,22 @@ def test_untrained_it_is_bert(toy, network):
     expected = [toy.bert(torch.tensor([model.vocabulary.encode(text).ids])).logits[0, 1:-1] for text in texts]
     torch.testing.assert_close(characters, torch.cat(expected), atol=1e-4, rtol=0)
     assert pronunciations is None if network.get("variant") else not pronunciations.any()
+
+
+def test_short_sentences_share_a_row_and_do_not_see_each_other(toy):
+    model = toy.task().model.eval()
+    texts = ["再见", "祝你身体健康！明天天气很好。", "去银行", "我们去学校", "看书"]
+    batch = batch_of(model, *texts)
+    assert len(pack_rows(batch.present).mask) == 3
+    alone = [model(one.ids, one.present, one.asked).characters for one in (batch_of(model, text) for text in texts)]
+    torch.testing.assert_close(model(batch.ids, batch.present, batch.asked).characters, torch.cat(alone))
+
+
+def test_frozen_layers_need_no_gradient_and_the_rest_learn(toy):
+    task = toy.task(network={"lora_rank": 4}, gru_rate=0, frozen_layers=1)
+    batch = batch_of(task.model, "祝你身体健康")
+    layers, _ = task.model.states(batch.ids, batch.present, batch.asked)
+    assert [states.requires_grad for states in layers] == [False, False, True]
 
 
 def test_a_random_start_is_not_bert(toy):
@@ -134,6 +151,18 @@ def test_the_typist_makes_slips_that_sound_or_look_alike(toy):
     assert typed["建康"] > typed["见康"]
 
 
+def test_the_typist_misspells_rare_words_more_than_common_ones():
+    typist = Typist(ModelFolder(SHIPPED).vocabulary, ["工作"] * 200 + ["再接再厉"] * 2 + ["在结力公做"] * 50, [])
+    text = "工作再接再厉工作"
+    errors = Counter(at for seed in range(600) for at in typist.mistype(Pair(text, text), 1, Random(seed)).errors)
+    assert sum(errors[at] for at in range(2, 6)) > 2 * sum(errors[at] for at in (0, 1, 6, 7)) > 0
+
+
+def test_the_typist_makes_a_word_of_the_ends_of_two():
+    typist = Typist(ModelFolder(SHIPPED).vocabulary, ["意见"] * 5, [])
+    assert "心意见定" in {typist.mistype(Pair("心已坚定", "心已坚定"), 1, Random(seed)).source for seed in range(200)}
+
+
 def test_the_typist_makes_real_words_that_are_one_key_away():
     typist = Typist(ModelFolder(SHIPPED).vocabulary, ["附近", "附件", "附带"] * 5, [])
     typed = Counter(typist.mistype(Pair("附近", "附近"), 1, Random(seed)).source for seed in range(200))
@@ -164,11 +193,9 @@ def test_each_writer_repeats_only_the_slips_of_its_own_sources(toy):
 
 def test_the_prior_is_added_as_the_checker_adds_it_and_not_at_a_mask(toy):
     model = toy.task(network={"prior": True}).model
-    vocabulary = model.vocabulary
-    priors = Priors(vocabulary)(
-        model.prior, torch.tensor([vocabulary.ids["健"], vocabulary.mask, vocabulary.ids["健"]])
-    )
-    [expected] = model.prior.flatten()[prior_cells(vocabulary, ["健"])]
+    vocabulary, table = model.vocabulary, model.prior.flatten()
+    priors = Priors(vocabulary)(table, torch.tensor([vocabulary.ids["健"], vocabulary.mask, vocabulary.ids["健"]]))
+    [expected] = table[prior_cells(vocabulary, ["健"])]
     assert torch.equal(priors, torch.stack([expected, torch.zeros_like(expected), expected]))
 
 

@@ -111,7 +111,7 @@ def test_accumulating_equals_one_batch(toy, tmp_path):
 def test_two_processes_under_accelerate_match_one(toy):
     keys = {
         "dropout": 0,
-        "network": {"variant": "bert"},
+        "network": {"variant": "bert", "prior": True},
         "schedule": {"steps": 4, "batch_size": 6, "learning_rate": 0.001},
     }
     with socket.create_server(("127.0.0.1", 0)) as free:

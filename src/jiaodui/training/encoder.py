@@ -1,4 +1,4 @@
-"""BERT's encoder, with optional low-rank deltas. Padding is skipped everywhere but in attention."""
+"""BERT's encoder, with optional low-rank deltas. A batch's sentences stand end to end, without padding."""
 
 import math
 from collections.abc import Callable
@@ -53,11 +53,26 @@ class Dense(nn.Linear):
         return torch.addmm(output, input @ self.down.T, self.up.T, alpha=self.scale)
 
 
-class Padding(NamedTuple):
-    present: Tensor
-    """[sentences, longest]."""
+class Packing(NamedTuple):
+    """Attention costs the square of a row's length, so short sentences share rows as long as the longest."""
+
     slots: Tensor
-    """Where each token stands in `present`, flattened. Finding them stalls a GPU, so the layers share them."""
+    """Where each token stands in the rows, flattened."""
+    mask: Tensor
+    """[rows, 1, longest, longest]: whether two slots hold the same sentence."""
+
+
+def pack_rows(present: Tensor) -> Packing:
+    lengths, longest = present.sum(1).tolist(), present.shape[1]
+    starts, filled = [0] * len(lengths), [0] * len(lengths)
+    for sentence in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        row = next(row for row, used in enumerate(filled) if used + lengths[sentence] <= longest)
+        starts[sentence] = row * longest + filled[row]
+        filled[row] += lengths[sentence]
+    sentences, places = present.nonzero().T
+    slots = places + places.new_tensor(starts)[sentences]
+    owners = places.new_zeros(sum(map(bool, filled)) * longest).index_copy_(0, slots, sentences + 1).view(-1, longest)
+    return Packing(slots, owners[:, None, :, None] == owners[:, None, None, :])
 
 
 class Layer(nn.Module):
@@ -73,24 +88,24 @@ class Layer(nn.Module):
         self.output_norm = nn.LayerNorm(width, eps=NORM_EPSILON)
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, states: Tensor, padding: Padding | None) -> Tensor:
-        attended = self._attend(self.attention_in(states), padding)
+    def forward(self, states: Tensor, packing: Packing | None) -> Tensor:
+        attended = self._attend(self.attention_in(states), packing)
         states = self.attention_norm(states + self.dropout(self.attention_out(attended)))
         change = self.contract(functional.gelu(self.expand(states)))
         output: Tensor = self.output_norm(states + self.dropout(change))
         return output
 
-    def _attend(self, projected: Tensor, padding: Padding | None) -> Tensor:
-        if padding is None:
+    def _attend(self, projected: Tensor, packing: Packing | None) -> Tensor:
+        if packing is None:
             padded, mask = projected[None], None
         else:
-            present, slots = padding
-            padded = projected.new_zeros(present.numel(), projected.shape[1]).index_copy_(0, slots, projected)
-            padded, mask = padded.unflatten(0, present.shape), present[:, None, None, :]
+            slots, mask = packing
+            padded = projected.new_zeros(len(mask) * mask.shape[2], projected.shape[1]).index_copy_(0, slots, projected)
+            padded = padded.unflatten(0, (len(mask), -1))
         query, key, value = (part.unflatten(2, (self.heads, -1)).transpose(1, 2) for part in padded.chunk(3, dim=2))
         attended = attention(query, key, value, mask, self.dropout.p if self.training else 0.0)
         rows = attended.transpose(1, 2).flatten(2).flatten(0, 1)
-        return rows if padding is None else rows.index_select(0, padding.slots)
+        return rows if packing is None else rows.index_select(0, packing.slots)
 
 
 class Encoder(nn.Module):
@@ -101,7 +116,12 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(shape.hidden_size, eps=NORM_EPSILON)
         self.dropout = nn.Dropout(dropout)
         self.layers = nn.ModuleList(Layer(shape, dropout) for _ in range(shape.num_hidden_layers))
-        self._run_in_training: Callable[[Layer, Tensor, Padding | None], Tensor] = Layer.__call__
+        self._run_in_training: Callable[[Layer, Tensor, Packing | None], Tensor] = Layer.__call__
+
+    def freeze(self, layers: int) -> None:
+        """The lowest ones. If the embeddings are frozen too, no gradient needs to pass through them."""
+        for part in (self.positions, self.norm, self.layers[:layers]):
+            part.requires_grad_(False)
 
     def compile_for_training(self) -> None:
         """Fuses the many small steps between products. The layers are alike, so one compilation serves them all."""
@@ -113,12 +133,11 @@ class Encoder(nn.Module):
         `embedded` holds the sentences of a batch end to end, and `present`, [sentences, longest], marks
         where they would stand if padded. Without it, `embedded` is one sentence.
         """
-        places, padding = torch.arange(embedded.shape[0], device=embedded.device), None
+        places, packing = torch.arange(embedded.shape[0], device=embedded.device), None
         if present is not None:
-            padding = Padding(present, present.flatten().nonzero().squeeze(1))
-            places = padding.slots % present.shape[1]
+            places, packing = present.nonzero()[:, 1], pack_rows(present)
         states: list[Tensor] = [self.dropout(self.norm(embedded + self.positions(places)))]
         run: Callable[..., Tensor] = self._run_in_training if self.training else Layer.__call__
         for layer in self.layers:
-            states.append(run(layer, states[-1], padding))
+            states.append(run(layer, states[-1], packing))
         return states

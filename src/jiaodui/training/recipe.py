@@ -109,6 +109,7 @@ class PlomeRecipe(Recipe):
     head_first: NonNegativeInt = 0
     grus_first: NonNegativeInt = 0
     gru_rate: NonNegativeFloat = 1
+    frozen_layers: NonNegativeInt = 0
     int8: bool = False
     compile: bool = False
     well_read_typist: bool = False

@@ -172,7 +172,10 @@ class Examples:
             repeats, rest = divmod(take, len(items))
             plan += items * repeats + random.sample(items, rest)
         random.shuffle(plan)
-        return plan
+        # Processes take a batch's examples in turn, so in order of length each gets as much work.
+        size = self._recipe.schedule.batch_size
+        batches = (plan[first : first + size] for first in range(0, len(plan), size))
+        return [item for batch in batches for item in sorted(batch, key=lambda item: len(item.pair.target))]
 
 
 def _masker(recipe: PlomeRecipe, vocabulary: Vocabulary, data: Path) -> ConfusionMasker:

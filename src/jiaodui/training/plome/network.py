@@ -68,18 +68,20 @@ class Outputs(NamedTuple):
     tags: Tensor | None
     """For every token, as is `suspicion`."""
     suspicion: Tensor | None
+    prior: Tensor | None
+    """Its table, flattened. Processes share only the gradients of what `forward` uses."""
 
 
 class Plome(nn.Module):
     outputs: Tensor
-    _folded: Tensor | None
 
     def __init__(self, vocabulary: Vocabulary, shape: EncoderShape, settings: Network, dropout: float = 0.0) -> None:
         super().__init__()
         self.vocabulary, self.encoder_shape, self.settings = vocabulary, shape, settings
         width = shape.hidden_size
         self.register_buffer("outputs", torch.from_numpy(vocabulary.outputs), persistent=False)
-        self.register_buffer("_folded", None, persistent=False)
+        # Not a buffer, which processes would send to each other at every step.
+        self._folded: Tensor | None = None
         self.characters = nn.Embedding(len(vocabulary.tokens), width)
         nn.init.normal_(self.characters.weight, std=0.02)
         self.encoder = Encoder(shape, dropout)
@@ -129,4 +131,6 @@ class Plome(nn.Module):
         layers, states = self.states(ids, present, asked)
         characters = functional.linear(states, self.characters(self.outputs), self.character_bias[self.outputs])
         pronunciations = self.pronunciation_head(states) if self.settings.variant == "plome" else None
-        return Outputs(characters, pronunciations, *self.heads(layers))
+        tags, suspicion = self.heads(layers)
+        prior = self.prior.flatten() if self.settings.prior else None
+        return Outputs(characters, pronunciations, tags, suspicion, prior)

@@ -14,11 +14,11 @@ class Priors:
         self._cells: dict[int, Tensor] = {}
 
     def __call__(self, table: Tensor, typed: Tensor) -> Tensor:
-        """[typed, outputs]: log P(typed | meant). `typed` holds token ids."""
+        """[typed, outputs]: log P(typed | meant). `table` is flattened, and `typed` holds token ids."""
         distinct, inverse = typed.unique(return_inverse=True)
         cells = torch.stack([self._cells_of(token, table) for token in distinct.tolist()]).long()
         # With a copy of the table for each row, a GPU's threads do not all add their gradients in one place.
-        rows = functional.pad(table.flatten(), (0, 1)).expand(len(cells), -1)
+        rows = functional.pad(table, (0, 1)).expand(len(cells), -1)
         return rows.gather(1, cells).index_select(0, inverse)
 
     def _cells_of(self, token: int, table: Tensor) -> Tensor:

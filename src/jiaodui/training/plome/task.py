@@ -46,6 +46,8 @@ class PlomeTask:
         self.model.to(training_device())
         if recipe.network.variant == "plome":
             self._prepare_new_parts()
+        if recipe.frozen_layers:
+            self.model.encoder.freeze(recipe.frozen_layers)
         spare = (usable_cores() - 1) * torch.cuda.is_available()
         workers = spare if recipe.workers is None else recipe.workers
         self._prefetcher = Prefetcher(self._batch, recipe.schedule.batch_size, workers)
@@ -123,7 +125,8 @@ class PlomeTask:
 
     def save(self, folder: Path) -> None:
         self._prefetcher.close()
-        save_model(self.model, self._base, self._batch(range(_SAMPLE_EXAMPLES)).to(self.model.outputs.device), folder)
+        sample = self._batch(range(max(_SAMPLE_EXAMPLES, self._recipe.schedule.batch_size)))
+        save_model(self.model, self._base, sample.to(self.model.outputs.device), folder)
 
     def _batch(self, numbers: Sequence[int]) -> Batch:
         batch = collate([self._examples[number] for number in numbers], self.model.vocabulary, torch.device("cpu"))
@@ -134,9 +137,9 @@ class PlomeTask:
 
     def _logits(self, model: nn.Module, batch: Batch) -> Outputs:
         outputs: Outputs = model(batch.ids, batch.present, batch.asked)
-        if not self.model.settings.prior:
+        if outputs.prior is None:
             return outputs
-        return outputs._replace(characters=outputs.characters + self._priors(self.model.prior, batch.ids[batch.asked]))
+        return outputs._replace(characters=outputs.characters + self._priors(outputs.prior, batch.ids[batch.asked]))
 
     def _losses(self, batch: Batch, outputs: Outputs, risen: float = 1) -> dict[str, Tensor]:
         """Summed over the batch: the paper's loss, and those of our heads."""
