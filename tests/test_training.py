@@ -4,6 +4,8 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import suppress
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,6 +21,7 @@ from jiaodui.runtime.devices import open_session
 from jiaodui.runtime.folder import ModelFolder, Network
 from jiaodui.runtime.session import Model
 from jiaodui.scoring.pairs import Pair
+from jiaodui.training import loop
 from jiaodui.training.loop import Evaluation, Trainer
 from jiaodui.training.ranker.estimator import Estimator
 from jiaodui.training.recipe import Schedule, read_recipe
@@ -99,6 +102,28 @@ def test_the_best_checkpoint_on_the_development_set_is_kept(toy, tmp_path):
     task.evaluate = evaluate
     kept = run(task, tmp_path)["character_bias"]
     assert [torch.equal(kept, bias) for bias in seen] == [False, True, False]
+
+
+@pytest.mark.parametrize(("minutes", "steps"), [(0.1, 1), (4, 4), (100, 6)])
+def test_a_run_takes_the_steps_that_fit_in_its_minutes_even_if_it_is_killed(toy, tmp_path, monkeypatch, minutes, steps):
+    clock, schedule = SimpleNamespace(now=0), SCHEDULE.model_copy(update={"minutes": minutes})
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    task = toy.task()
+    loss = task.loss
+
+    def a_minute_a_step(model, numbers):
+        clock.now += 60
+        if clock.now == 180:
+            raise KeyboardInterrupt
+        return loss(model, numbers)
+
+    task.loss = a_minute_a_step
+    with suppress(KeyboardInterrupt):
+        run(task, tmp_path, schedule)
+    run(task, tmp_path, schedule)
+    log = [json.loads(line) for line in (tmp_path / "work/log.jsonl").read_text().splitlines()]
+    assert [entry["seconds"] for entry in log] == [60 * (step + 1) for step in range(steps)]
+    assert "dev_loss" in log[-1]
 
 
 def test_accumulating_equals_one_batch(toy, tmp_path):

@@ -27,9 +27,9 @@ class ProgressBar:
         self._bar.add_task(name, total=total, completed=done)
         self._since = time.monotonic()
 
-    def advance(self, amount: float) -> None:
+    def advance(self, amount: float, total: float | None = None) -> None:
         [task] = self._bar.tasks
-        self._bar.advance(task.id, amount)
+        self._bar.update(task.id, advance=amount, total=total)
         waited = time.monotonic() - self._since
         if self._drawn and waited > _DRAW_AFTER_SECONDS:
             self._bar.start()

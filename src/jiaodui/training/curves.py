@@ -12,7 +12,7 @@ def write_curves(log: Sequence[Mapping[str, float]], folder: Path) -> None:
     (folder / "log.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in log), encoding="utf-8")
     figure = Figure(figsize=(10, 4), layout="constrained")
     losses, scores = figure.subplots(1, 2, sharex=True)
-    for name in dict.fromkeys(name for entry in log for name in entry if name != "step"):
+    for name in dict.fromkeys(name for entry in log for name in entry if name not in ("step", "seconds")):
         points = np.array([(entry["step"], entry[name]) for entry in log if name in entry])
         smoothed = np.array([part.mean(axis=0) for part in np.array_split(points, min(len(points), 100))])
         axes = losses if name.endswith("loss") else scores

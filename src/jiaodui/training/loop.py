@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,6 +55,10 @@ class _Progress:
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     best_figures: dict[str, float] = field(default_factory=dict)
 
+    @property
+    def seconds(self) -> float:
+        return self.log[-1].get("seconds", 0) if self.log else 0
+
 
 def rate_factor(step: int, steps: int, warmup: float) -> float:
     """Rises in a line through the warm-up, then falls in a line to zero."""
@@ -86,7 +91,7 @@ class Trainer:
         self._task, self._schedule, self._seed, self._output = task, schedule, seed, output
         self._identity, self._inputs = identity, inputs
         self._checkpoint = output / WORK / "checkpoint.pt"
-        self._steps = schedule.steps_for(len(task))
+        self._most_steps = schedule.steps_for(len(task))
         bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
         self._accelerator = Accelerator(
             mixed_precision="bf16" if bf16 else "no",
@@ -111,22 +116,36 @@ class Trainer:
         if main and self._accelerator.num_processes > 1:
             say(f"each batch is split between {self._accelerator.num_processes} processes")
         progress = self._progress
+        began = time.monotonic() - progress.seconds
         with ProgressBar("training", self._steps, done=progress.step, shown=main, logged=True) as bar:
             while progress.step < self._steps:
-                entry = {"step": progress.step + 1, "loss": self._take_step()}
+                entry = {"step": progress.step + 1, "loss": self._take_step(), "seconds": self._since(began)}
                 progress.step += 1
                 progress.log.append(entry)
-                last = progress.step == self._steps
+                last = progress.step >= self._steps
                 if main and (last or progress.step % schedule.evaluate_every == 0):
                     entry |= self._evaluate()
                 if main and (last or progress.step % schedule.checkpoint_every == 0):
                     self._write_checkpoint()
-                bar.advance(1)
+                bar.advance(1, total=max(progress.step, self._steps))
         if main:
             self._task.model.load_state_dict(progress.best_weights, strict=False)
             self._task.save(self._output)
         self._accelerator.wait_for_everyone()
         return progress.best_figures
+
+    @property
+    def _steps(self) -> int:
+        """The schedule's, or as many as fit in its minutes at the pace so far."""
+        minutes, progress = self._schedule.minutes, self._progress
+        if not (minutes and progress.seconds):
+            return self._most_steps
+        return min(self._most_steps, int(progress.step * 60 * minutes / progress.seconds))
+
+    def _since(self, began: float) -> float:
+        """The same in every process, so that all stop at one step."""
+        seconds = torch.tensor(time.monotonic() - began, device=self._accelerator.device)
+        return float(self._accelerator.reduce(seconds, "mean"))
 
     def _take_step(self) -> float:
         accelerator, schedule, step = self._accelerator, self._schedule, self._progress.step

@@ -62,6 +62,7 @@ class Schedule(Record):
     learning_rate: PositiveFloat = 5e-5
     epochs: PositiveFloat = 1
     steps: NonNegativeInt | None = None
+    minutes: PositiveFloat | None = None
     warmup: Share = 0.1
     weight_decay: NonNegativeFloat = 0.01
     betas: tuple[Share, Share] = (0.9, 0.999)

@@ -20,7 +20,7 @@ from jiaodui.scoring.spelling import HEADLINE, SpellingScores, changes_between, 
 from jiaodui.training.adapt.terms import find_terms
 from jiaodui.training.adapt.texts import FieldText, read_field
 from jiaodui.training.carry import carry_rankers
-from jiaodui.training.loop import Trainer, cpu_precision, training_device
+from jiaodui.training.loop import Trainer
 from jiaodui.training.plome.task import PlomeTask
 from jiaodui.training.plome.typist import well_read_typist
 from jiaodui.training.ranker.counting import count_runs
@@ -32,7 +32,6 @@ _HELD_OUT_A_MINUTE, _MOST_HELD_OUT = 15, 400
 _WORK = ".jiaodui-adapting"
 _BATCH = 12
 _MOST_EPOCHS = 8
-_TIMED_STEPS = 3
 _SAVING_SECONDS = 45
 # The model's counts come from 13 million characters; the field's are scaled up to this many, within a limit.
 _FIELD_CHARACTERS, _MOST_WEIGHT = 1_500_000, 12
@@ -123,21 +122,11 @@ def _recipe(field: FieldText, test: Sequence[Pair], folder: ModelFolder, work: P
 
 def _tune(recipe: PlomeRecipe, work: Path, deadline: float) -> None:
     task = PlomeTask(recipe, work)
-    task.model.train()
-    task.parameter_groups(training_device())
-    seconds = []
-    for step in range(_TIMED_STEPS + 1):
-        began = time.monotonic()
-        with cpu_precision(recipe.schedule):
-            loss, _ = task.loss(task.model, range(step * _BATCH, (step + 1) * _BATCH))
-        loss.backward()
-        seconds.append(time.monotonic() - began)
-    task.model.zero_grad()
-    affordable = int((deadline - time.monotonic()) / (sum(seconds[1:]) / _TIMED_STEPS))
-    steps = max(1, min(affordable, _MOST_EPOCHS * len(task) // _BATCH))
-    if affordable < 1:
+    steps, minutes = _MOST_EPOCHS * len(task) // _BATCH, (deadline - time.monotonic()) / 60
+    if minutes <= 0:
         say("--minutes leaves no time for tuning; only the counts and the glossary will learn from your text")
-    schedule = recipe.schedule.model_copy(update={"steps": steps, "evaluate_every": steps})
+    limits = {"steps": steps, "minutes": minutes} if minutes > 0 else {"steps": 1}
+    schedule = recipe.schedule.model_copy(update=limits | {"evaluate_every": steps})
     Trainer(task, schedule, recipe.seed, work, {}).run()
 
 
