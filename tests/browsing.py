@@ -11,6 +11,11 @@ from playwright.sync_api import expect, sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 # A busy machine may take long to start a browser.
 PATIENCE_MS = 90_000
+UNTIL_STORED = """(async () => {
+  const { isWriting } = await import(new URL("stored-files.js", document.querySelector("script[type=module]").src));
+  while (isWriting()) await new Promise((resolve) => setTimeout(resolve, 10));
+})()"""
+"""The browser stores a file in the background, and a test reloads sooner than any user."""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -57,6 +62,11 @@ def another_tab(page):
     other = page.context.new_page()
     other.goto(page.url)
     return other
+
+
+def reload_when_stored(page):
+    page.evaluate(UNTIL_STORED)
+    page.reload()
 
 
 def word_file(*paragraphs):

@@ -6,7 +6,7 @@ import re
 import docx
 import openpyxl
 import xlsxwriter
-from browsing import click_underline, downloaded, press, says, upload, word_file
+from browsing import click_underline, downloaded, press, reload_when_stored, says, upload, word_file
 from PIL import Image
 from playwright.sync_api import expect
 from reportlab.pdfbase import cidfonts, pdfmetrics
@@ -35,7 +35,7 @@ def test_a_dropped_word_file_comes_back_with_just_what_was_accepted(page):
     press(page, "F8")
     page.get_by_text("Add as a comment").click()
     expect(page.locator("#download")).to_have_text("Download with 1 tracked change and 2 comments")
-    page.reload()
+    reload_when_stored(page)
     says(page, "1 suggestion")
 
     name, file = downloaded(page, "#download")
@@ -71,7 +71,7 @@ def test_each_file_has_its_own_progress_and_result(page, scripted):
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_label("Close a.txt").click()
     expect(results).to_have_count(4)
-    page.reload()
+    reload_when_stored(page)
     expect(page.locator("#documents b")).to_have_text(["Your text", "slow.md", "picture.docx"])
 
 

@@ -5,6 +5,7 @@ import socket
 from contextlib import suppress
 
 import pytest
+from browsing import UNTIL_STORED
 from marionette_driver import By, Wait
 from marionette_driver.errors import TimeoutException
 from marionette_driver.keys import Keys
@@ -74,6 +75,7 @@ def test_the_main_flow(firefox, tmp_path):
     shows("#status", "2 suggestions")
     press(Keys.F8, Keys.RETURN)
     shows("#status", "1 suggestion")
+    firefox.execute_async_script(f"{UNTIL_STORED}.then(arguments[0])", sandbox=None)
     firefox.refresh()
     shows("#download", "Download with 1 change")
     shows("#status", "1 suggestion")

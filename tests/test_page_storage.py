@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from browsing import another_tab, downloaded, enter, press, says, upload
+from browsing import UNTIL_STORED, another_tab, downloaded, enter, press, reload_when_stored, says, upload
 from playwright.sync_api import expect
 
 A, B = "甲：身体建康。", "乙：这是问提，要护保环境。"
@@ -33,6 +33,13 @@ STORED_FILES = """async () => {
   const database = await answer(indexedDB.open("jiaodui.files")), names = [...database.objectStoreNames];
   const counts = await Promise.all(names.map((name) => answer(database.transaction(name).objectStore(name).count())));
   return counts.reduce((sum, count) => sum + count);
+}"""
+HOLD_THE_STORE = """async () => {
+  const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const database = await answer(indexedDB.open("jiaodui.files"));
+  const reviews = database.transaction("reviews", "readwrite").objectStore("reviews");
+  window.isHeld = true;
+  (async () => { while (window.isHeld) await answer(reviews.count()); })();
 }"""
 
 
@@ -92,12 +99,29 @@ def test_a_tab_owns_a_file_that_another_has_closed(page):
     press(page, "Enter")
     says(page, "1 suggestion")
     assert downloaded(page, "#download")[1].read().decode() == "身体建康。这是问题。要护保环境。"
-    page.reload()
+    reload_when_stored(page)
     expect(page.locator("#filters button").last).to_have_text("Decided 2")
     says(page, "1 suggestion")
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_label("Close 稿.txt").click()
     keeps_nothing(page)
+
+
+def test_leaving_is_questioned_until_a_decision_is_stored(page):
+    def may_leave():
+        return page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+
+    upload(page, FILE)
+    says(page, "3 suggestions")
+    page.evaluate(HOLD_THE_STORE)
+    press(page, "F8", "Enter")
+    says(page, "2 suggestions")
+    assert not may_leave()
+    page.evaluate("window.isHeld = false")
+    page.evaluate(UNTIL_STORED)
+    assert may_leave()
+    page.reload()
+    expect(page.locator("#download")).to_have_text("Download with 1 change")
 
 
 def test_other_tabs_follow_a_choice_at_once(page):

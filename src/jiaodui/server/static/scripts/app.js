@@ -10,6 +10,7 @@ import { explain } from "./panels.js";
 import { DECIDED } from "./queue.js";
 import { useKey } from "./server.js";
 import { trouble } from "./storage.js";
+import { isWriting } from "./stored-files.js";
 import { EXAMPLE } from "./words.js";
 
 const desk = new Desk(), local = new Local(desk);
@@ -302,8 +303,9 @@ window.addEventListener("storage", (event) => local.followStore(event));
 window.onhashchange = () => local.enter();
 document.addEventListener("resume", followOtherTabs);
 window.onbeforeunload = (event) => {
-  const hasWork = draft.text || desk.files.some(({ decided, downloaded }) => decided.length && decided !== downloaded);
-  if (hasWork && (storeFailed || !choices.keeps)) event.preventDefault();
+  const hasDecisions = desk.files.some(({ decided, downloaded }) => decided.length && decided !== downloaded);
+  const isUnkept = storeFailed || !choices.keeps;
+  if ((hasDecisions && isWriting()) || (isUnkept && (hasDecisions || draft.text))) event.preventDefault();
 };
 window.onpagehide = document.onvisibilitychange = () => desk.save();
 trouble.addEventListener("refused", warnOfLoss);

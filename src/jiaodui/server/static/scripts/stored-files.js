@@ -4,6 +4,10 @@ import { complain } from "./storage.js";
 const NAME = "jiaodui.files";
 const VERSION = 2;
 let database;
+let unfinishedWrites = 0;
+
+/** Leaving the page drops a write that has not ended. */
+export const isWriting = () => unfinishedWrites > 0;
 
 /** Version 1 had one list of decisions for a file, a row for each. */
 function upgrade({ oldVersion, target: { result, transaction } }) {
@@ -49,6 +53,11 @@ async function transact(mode, work) {
   return result;
 }
 
+function write(work) {
+  unfinishedWrites++;
+  return transact("readwrite", work).finally(() => unfinishedWrites--);
+}
+
 /** The one changed last comes first. */
 export const allReviews = () => transact("readonly", (_, reviews) => answer(reviews.getAll()))
   .then((reviews) => reviews.sort((a, b) => b.changed - a.changed), () => []);
@@ -56,7 +65,7 @@ export const allReviews = () => transact("readonly", (_, reviews) => answer(revi
 export const contentOf = ({ file }) => transact("readonly", (files) => answer(files.get(file))).then((found) => found?.content);
 
 /** Stores a review, unless it is there, in place of the one under `replacedKey`. */
-export const putReview = (review, content, replacedKey) => transact("readwrite", async (files, reviews) => {
+export const putReview = (review, content, replacedKey) => write(async (files, reviews) => {
   if (await answer(reviews.getKey(review.key))) return;
   reviews.put(review);
   if (replacedKey) reviews.delete(replacedKey);
@@ -64,7 +73,7 @@ export const putReview = (review, content, replacedKey) => transact("readwrite",
 }).catch(() => complain("notStored"));
 
 /** The content goes with its last review. */
-export const removeReviews = (file, isUnwanted) => transact("readwrite", async (files, reviews) => {
+export const removeReviews = (file, isUnwanted) => write(async (files, reviews) => {
   const all = await answer(reviews.index("file").getAll(file)), unwanted = all.filter(isUnwanted);
   for (const { key } of unwanted) reviews.delete(key);
   if (unwanted.length === all.length) files.delete(file);
