@@ -157,6 +157,7 @@ def test_two_processes_under_accelerate_match_one(toy):
         check=True,
     )
     assert "split between 2 processes" in launched.stderr
+    assert launched.stderr.count("the model is in") == 1
     one, two = toy.train(toy.recipe("one", **keys)), toy.folder / "two"
     logs = [
         [json.loads(line)["loss"] for line in (run / "work/log.jsonl").read_text().splitlines()] for run in (one, two)

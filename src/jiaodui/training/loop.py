@@ -72,10 +72,18 @@ def cpu_has_bf16() -> bool:
     return any(map(capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 
-def training_device() -> torch.device:
+def _processes() -> PartialState:
     # Launched as several processes without a GPU, accelerate joins them only if told to use the CPU.
-    device: torch.device = PartialState(cpu=not torch.cuda.is_available()).device
+    return PartialState(cpu=not torch.cuda.is_available())
+
+
+def training_device() -> torch.device:
+    device: torch.device = _processes().device
     return device
+
+
+def is_main_process() -> bool:
+    return bool(_processes().is_main_process)
 
 
 def cpu_precision(schedule: Schedule) -> torch.autocast:

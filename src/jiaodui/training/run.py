@@ -5,13 +5,11 @@ import json
 import statistics
 from pathlib import Path
 
-from accelerate import PartialState
-
 from jiaodui.errors import JiaoduiError
 from jiaodui.reports.progress import say
 from jiaodui.runtime.folder import MANIFEST, WEIGHTS, ModelFolder, sha256_of
 from jiaodui.training.carry import carry_rankers
-from jiaodui.training.loop import WORK, Trainer
+from jiaodui.training.loop import WORK, Trainer, is_main_process
 from jiaodui.training.plome.task import PlomeTask
 from jiaodui.training.recipe import AnyRecipe, PlomeRecipe, RankerRecipe, Seq2SeqRecipe, read_recipe
 from jiaodui.training.seq2seq.task import Seq2SeqTask
@@ -34,7 +32,7 @@ def run_recipe(recipe: AnyRecipe, data: Path) -> dict[str, float]:
     task = PlomeTask(recipe, data) if isinstance(recipe, PlomeRecipe) else Seq2SeqTask(recipe, data, output)
     figures = Trainer(task, recipe.schedule, recipe.seed, output, identity, _inputs(recipe, data)).run()
     start = isinstance(recipe, PlomeRecipe) and recipe.carry_rankers and recipe.start_folder
-    if start and PartialState().is_main_process:
+    if start and is_main_process():
         carry_rankers(ModelFolder(start), ModelFolder(output), output)
     return figures
 
@@ -70,12 +68,15 @@ def train(recipe_path: Path, data: Path, output: Path | None = None, runs: int =
 
 def _train_step(recipe_path: Path, recipe: AnyRecipe, data: Path, output: Path | None, runs: int) -> None:
     output, figures = output or recipe.output, []
+    is_main = is_main_process()
     for run in range(runs):
         folder = output / f"run-{run + 1}" if runs > 1 else output
         figures.append(run_recipe(recipe.model_copy(update={"output": folder, "seed": recipe.seed + run}), data))
-        (folder / "recipe.toml").write_bytes(recipe_path.read_bytes())
-        say(f"the model is in {folder}")
-    if runs > 1:
+        if is_main:
+            (folder / "recipe.toml").write_bytes(recipe_path.read_bytes())
+            say(f"the model is in {folder}")
+    # Only the main process evaluates.
+    if runs > 1 and is_main:
         columns = {name: [run[name] for run in figures] for name in figures[0]}
         means = {name: {"mean": statistics.mean(of), "sd": statistics.stdev(of)} for name, of in columns.items()}
         print(json.dumps({"runs": runs, **means}, indent=2))
