@@ -2,25 +2,26 @@
 
 python benchmarks/grammar_paper.py DATA [NAME...] [--runs 4] [--recipes recipes/bert-gec/small] [--output FOLDER]
 
-A name is that of a recipe, without .toml. Run it again to resume.
+A name is that of a recipe, without .toml. Run it again to resume. Each row's edits go to the output's folder `edits`.
 """
 
 import argparse
 import json
-import time
-from functools import partial
+import shutil
+from collections import defaultdict
 from pathlib import Path
-from statistics import mean
 
 import torch
+from grammar_outputs import cells_of, nlpcc, score_of, write_edits
 
-from jiaodui.scoring.counts import Score
+from jiaodui.runtime.folder import MANIFEST
 from jiaodui.scoring.grammar.scores import total_of
 from jiaodui.scoring.grammar.testset import GrammarSet
 from jiaodui.training.loop import cpu_has_bf16
 from jiaodui.training.recipe import read_recipe
 from jiaodui.training.run import run_recipe
 from jiaodui.training.seq2seq.checker import Seq2SeqChecker
+from jiaodui.training.seq2seq.data import training_and_dev
 from jiaodui.training.store import Store
 
 PUBLISHED = {
@@ -29,69 +30,121 @@ PUBLISHED = {
     "bert-encoder": "29.76",
     "bert-encoder-tuned": "29.76",
     "bert-fused": "29.94",
-    "bert-encoder ensemble": "35.51",
-    "bert-fused ensemble": "29.87",
+    "bert-encoder-ensemble": "35.51",
+    "bert-fused-ensemble": "29.87",
 }
+# Of equal scores, the first is taken.
+COPY_BIASES = (0, -0.5, 0.5, -1, -1.5)
 
 
-def kept(path, compute):
-    if not path.exists():
-        result = compute()
-        path.write_text(json.dumps(result))
-    return json.loads(path.read_text())
+def recipe_of(name, given):
+    return read_recipe(given.recipes / f"{name}.toml")
 
 
-def minutes_to_train(recipe, data):
-    began = time.monotonic()
-    run_recipe(recipe, data)
-    return (time.monotonic() - began) / 60
+def folders_of(name, given):
+    runs = given.runs if f"{name}-ensemble" in PUBLISHED else 1
+    return [given.output / f"{name}-{run + 1}" for run in range(runs)]
 
 
-def score(gold, folders, output):
-    checker = Seq2SeqChecker(folders, ("spelling", "grammar"), "auto")
+def last_logged(folder):
+    return json.loads((folder / "work/log.jsonl").read_text().splitlines()[-1])
+
+
+def dev_set(recipe, given):
+    targets, path = defaultdict(list), given.output / "dev.tsv"
+    for source, target in training_and_dev(recipe, given.data)[1]:
+        targets[source].append(target)
+    path.write_text("".join("\t".join([source, *of]) + "\n" for source, of in targets.items()), encoding="utf-8")
+    return GrammarSet(path, "char")
+
+
+def rewrite_the_test(folders, stem, recipe, given):
+    """With the copy bias that is best on the development set. Writes the edits, and last the figures."""
+    if stem.with_suffix(".json").exists():
+        return
+    checker, dev, gold = Seq2SeqChecker(folders, ("spelling", "grammar"), "auto"), dev_set(recipe, given), given.gold
     for model in checker.models:
         if model.settings.bert_is_frozen:
-            model.bert.store = Store(output / "test-states.sqlite")
+            model.bert.store = Store(given.output / "test-states.sqlite")
     with torch.autocast("cpu", enabled=cpu_has_bf16() and not torch.cuda.is_available()):
-        return total_of(gold.score(checker.rewrite(gold.sentences)))
+        on_dev = {bias: total_of(dev.score(checker.rewrite(dev.sentences, bias))).f_half for bias in COPY_BIASES}
+        bias = max(on_dev, key=on_dev.get)
+        write_edits(stem.with_suffix(".tsv"), gold.sentences, checker.rewrite(gold.sentences, bias))
+    figures = {"bias": bias, "dev": on_dev[bias], "test": cells_of(score_of(stem.with_suffix(".tsv"), gold))}
+    stem.with_suffix(".json").write_text(json.dumps(figures))
 
 
-def print_row(name, label, scores, minutes):
-    figures = (mean(getattr(Score(*counts), n) for counts in scores) for n in ("precision", "recall", "f_half"))
-    cells = [label, *(f"{100 * figure:.2f}" for figure in figures), f"{minutes:.0f}", PUBLISHED.get(name, "")]
-    print(f"| {' | '.join(cells)} |", flush=True)
+def make_run(name, run, given, cut=None):
+    """`cut` holds keys of the schedule that shorten the run."""
+    recipe, folder = recipe_of(name, given), folders_of(name, given)[run]
+    changes = {"seed": recipe.seed + run, "output": folder, "schedule": recipe.schedule.model_copy(update=cut)}
+    if recipe.warm_start:
+        changes["warm_start"] = given.output / f"{recipe.warm_start.name}-1"
+    if not (folder / MANIFEST).exists():
+        run_recipe(recipe.model_copy(update=changes), given.data)
+    rewrite_the_test([folder], folder, recipe, given)
 
 
-def main():
+def ensemble_of(name, given):
+    """Where its results are kept, if it has one."""
+    runs = len(folders_of(name, given))
+    return given.output / f"{name}-ensemble-of-{runs}" if runs > 1 else None
+
+
+def make_ensemble(name, given):
+    rewrite_the_test(folders_of(name, given), ensemble_of(name, given), recipe_of(name, given), given)
+
+
+def figures_of(stem):
+    return json.loads(stem.with_suffix(".json").read_text())
+
+
+def print_row(name, stem, members, each_run, given):
+    figures, logged = figures_of(stem), [*map(last_logged, members)]
+    steps, minutes = sum(entry["step"] for entry in logged), sum(entry["seconds"] for entry in logged) / 60
+    cells = [name, *figures["test"], each_run, f"{figures['bias']:g}", f"{steps:,}", f"{minutes:.0f}"]
+    print(f"| {' | '.join([*cells, PUBLISHED.get(name, '')])} |")
+    (given.output / "edits").mkdir(exist_ok=True)
+    shutil.copy(stem.with_suffix(".tsv"), given.output / f"edits/{name}.tsv")
+
+
+def report(given):
+    """A model's row is its run that is best on the development set."""
+    print("\n| model | precision | recall | F0.5 | F0.5 of each run | copy bias | steps | minutes | published F0.5 |")
+    print("| --- |" + " --: |" * 8)
+    for name in given.names:
+        folders = folders_of(name, given)
+        best = max(folders, key=lambda folder: figures_of(folder)["dev"])
+        print_row(name, best, [best], ", ".join(figures_of(folder)["test"][-1] for folder in folders), given)
+        if ensemble := ensemble_of(name, given):
+            print_row(f"{name}-ensemble", ensemble, folders, "", given)
+
+
+def options(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", metavar="NAME")
     parser.add_argument("--runs", type=int, default=4)
     parser.add_argument("--recipes", type=Path, default=Path(__file__).parent.parent / "recipes/bert-gec/small")
     parser.add_argument("--output", type=Path, default=Path("runs/grammar-paper"))
-    given = parser.parse_args()
-    gold = GrammarSet(given.data / "grammar/official/nlpcc18.gold.01.m2", "m2")
+    given = parser.parse_args(arguments)
+    given.names = given.names or sorted(path.stem for path in given.recipes.glob("*.toml"))
+    given.names.sort(key=lambda name: bool(recipe_of(name, given).warm_start))
+    given.gold = nlpcc(given.data)
     # Each folder of recipes may have another BERT, whose states must not be mixed up.
     given.output /= given.recipes.name
     given.output.mkdir(parents=True, exist_ok=True)
-    print("| model | P | R | F0.5 | minutes of training | published F0.5 |")
-    for name in given.names or sorted(path.stem for path in given.recipes.glob("*.toml")):
-        recipe = read_recipe(given.recipes / f"{name}.toml")
-        if recipe.warm_start:
-            recipe = recipe.model_copy(update={"warm_start": given.output / f"{recipe.warm_start.name}-1"})
-        in_ensemble = f"{name} ensemble" in PUBLISHED
-        folders = [given.output / f"{name}-{run + 1}" for run in range(given.runs if in_ensemble else 1)]
-        minutes, scores = [], []
-        for seed, folder in enumerate(folders, recipe.seed):
-            seeded = recipe.model_copy(update={"seed": seed, "output": folder})
-            minutes.append(kept(folder.with_suffix(".minutes"), partial(minutes_to_train, seeded, given.data)))
-            scores.append(kept(folder.with_suffix(".score"), partial(score, gold, [folder], given.output)))
-        label = name + " (frozen encoder)" * recipe.network.frozen_encoder
-        print_row(name, f"{label}, mean of {len(folders)}", scores, mean(minutes))
-        if len(folders) > 1:
-            scored = given.output / f"{name}-{len(folders)}-ensemble.score"
-            together = kept(scored, partial(score, gold, folders, given.output))
-            print_row(f"{name} ensemble", f"{label}, {len(folders)}-ensemble", [together], sum(minutes))
+    return given
+
+
+def main():
+    given = options()
+    for name in given.names:
+        for run in range(len(folders_of(name, given))):
+            make_run(name, run, given)
+        if ensemble_of(name, given):
+            make_ensemble(name, given)
+    report(given)
 
 
 if __name__ == "__main__":

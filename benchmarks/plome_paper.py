@@ -91,10 +91,6 @@ def gold_of(year, given):
     return read_gold(given.data / f"spelling/sighan{year}.test.tsv")
 
 
-def models_of(given):
-    return SMALL if given.small else MODELS
-
-
 def at_the_budget(name, start, given):
     """The paper's recipe for this model, with the steps and the batch that were asked for."""
     recipe, changes = read_recipe(RECIPES / f"{MODELS[name][0]}.toml"), {}
@@ -112,11 +108,12 @@ def at_the_budget(name, start, given):
     return recipe.model_copy(update=changes | {"schedule": recipe.schedule.model_copy(update=schedule)})
 
 
-def train(name, run, given):
+def train(name, run, given, cut):
     output, earlier = folder_of(name, run, given), start_of(name, run, given)
     start = str(folder_of(*earlier, given)) if earlier else "random" if "random" in name else "bert"
     recipe = read_recipe(RECIPES / f"small/{SMALL[name]}.toml") if given.small else at_the_budget(name, start, given)
     changes = {"seed": run, "output": output, "start": start, "base": given.base}
+    changes["schedule"] = recipe.schedule.model_copy(update=cut)
     run_recipe(recipe.model_copy(update=changes), given.data)
     (output / "work/checkpoint.pt").unlink()
 
@@ -128,12 +125,13 @@ def copy_predicting_characters(start, folder):
     manifest.model_copy(update={"network": network}).write(folder)
 
 
-def make_results(name, run, given):
+def make_results(name, run, given, cut=None):
+    """`cut` holds keys of the schedule that shorten the run."""
     folder = folder_of(name, run, given)
     if not MODELS[name][0]:
         copy_predicting_characters(folder_of(*start_of(name, run, given), given), folder)
     elif not (folder / MANIFEST).exists():
-        train(name, run, given)
+        train(name, run, given, cut)
     results = {"log": [*map(json.loads, (folder / "work/log.jsonl").read_text().splitlines())]}
     for year in {year for _, rows in TABLES.values() for model, year, _ in rows if model == name}:
         proofreader = Proofreader(model=folder, checks=["spelling"], sensitivity="high", device="cpu")
@@ -151,7 +149,7 @@ def make_all_results(given):
             if not folder_of(name, run, given).with_suffix(".json").exists():
                 processes.submit(make_results, name, run, given).result()
 
-        for name in models_of(given):
+        for name in given.models:
             for run in runs_of(name, given):
                 jobs[name, run] = threads.submit(make, name, run)
         for job in jobs.values():
@@ -173,7 +171,7 @@ def print_tables(given):
     for title, (metrics, rows) in TABLES.items():
         print(f"\n{title}: F1\n\n| model | SIGHAN | runs | {' | '.join(metrics)} | published |")
         print("| --- | --- |" + " --: |" * (len(metrics) + 2))
-        for name, year, published in (row for row in rows if row[0] in models_of(given)):
+        for name, year, published in (row for row in rows if row[0] in given.models):
             gold, runs = changes_of(name, year, given)
             scores = [score_spelling(gold, made).metrics for made in runs]
             cells = " | ".join(f"{100 * mean(score[metric].f1 for score in scores):.1f}" for metric in metrics)
@@ -212,7 +210,13 @@ def draw_convergence(given):
     figure.savefig(given.output / "convergence.png", dpi=120)
 
 
-def main():
+def report(given):
+    print_tables(given)
+    print_intervals(given)
+    draw_convergence(given)
+
+
+def options(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--small", action="store_true")
@@ -222,12 +226,16 @@ def main():
     parser.add_argument("--jobs", type=int, default=1, help="models to train at once")
     parser.add_argument("--output", type=Path, default=Path("runs/plome-paper"))
     parser.add_argument("--base", default="google-bert/bert-base-chinese")
-    given = parser.parse_args()
+    given = parser.parse_args(arguments)
     given.output /= "small" if given.small else f"{given.steps}-steps-of-{given.batch}"
+    given.models = list(SMALL if given.small else MODELS)
+    return given
+
+
+def main():
+    given = options()
     make_all_results(given)
-    print_tables(given)
-    print_intervals(given)
-    draw_convergence(given)
+    report(given)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ pytest.importorskip("torch")
 
 import torch
 from conftest import ROOT
+from rapidfuzz.distance import Levenshtein
 from toy import SENTENCES
 
 from jiaodui import JiaoduiError, Proofreader
@@ -16,7 +17,8 @@ from jiaodui.scoring.pairs import Pair
 from jiaodui.training.plome.storage import load_model
 from jiaodui.training.recipe import Filters, read_recipe
 from jiaodui.training.seq2seq.checker import Seq2SeqChecker
-from jiaodui.training.seq2seq.data import batched_by_length, filtered, read_corrections, split_off
+from jiaodui.training.seq2seq.copying import Copying
+from jiaodui.training.seq2seq.data import END, START, Alphabet, batched_by_length, filtered, read_corrections, split_off
 from jiaodui.training.seq2seq.search import Ensemble
 from jiaodui.training.seq2seq.storage import load_models
 from jiaodui.training.seq2seq.task import Seq2SeqTask
@@ -100,6 +102,32 @@ def test_sentences_searched_together_come_out_as_they_do_alone(models):
     )
     alone = [report.corrected for report in Proofreader(model=folders, sensitivity="high").check_many(texts)]
     assert Seq2SeqChecker(folders, ["spelling", "grammar"], "cpu").rewrite(texts) == alone != texts
+
+
+def test_the_copy_bias_sets_how_much_is_changed(models):
+    checker = Seq2SeqChecker([models["bert-fused"], models["frozen"]], ["spelling", "grammar"], "cpu")
+    texts = ["他在图书书馆看书。", "大家见！", "我们今天去学校。"]
+    assert checker.rewrite(texts, copy_bias=60) == texts
+    assert checker.rewrite(texts) == ["他在图书馆看书。", "大家再见！", texts[2]]
+    assert checker.rewrite(texts, copy_bias=-60)[2] != texts[2]
+
+
+def test_the_symbols_that_copy_are_those_that_add_no_edit():
+    draw, alphabet = random.Random(0), Alphabet("甲乙丙")
+    sources = ["".join(draw.choices("甲乙丙", k=draw.randrange(7))) for _ in range(40)]
+    copying, written = Copying.of(alphabet.padded(sources)[:, 1:]), [""] * len(sources)
+
+    def edits(text, source):
+        return min(Levenshtein.distance(text, source[:end]) for end in range(len(source) + 1))
+
+    for _ in range(8):
+        favoured = copying.favoured(torch.zeros(len(sources), len(alphabet)), 1)
+        for source, text, row in zip(sources, written, favoured, strict=True):
+            free = [Levenshtein.distance(text, source), *(edits(text + char, source) for char in "甲乙丙")]
+            is_favoured = row[[END, *alphabet.encode("甲乙丙")[1:-1]]] > row[START]
+            assert is_favoured.tolist() == [count == edits(text, source) for count in free]
+        written = [text + draw.choice("甲乙丙") for text in written]
+        copying = copying.after(torch.arange(len(sources)), torch.tensor([alphabet.encode(t)[-2] for t in written]))
 
 
 def test_a_long_sentence_is_rewritten_in_pieces(models):

@@ -47,20 +47,20 @@ class Seq2SeqChecker:
             [rewriting] = self._ensemble.search([sentence], self._beam)
         return self._scores(sentence, rewriting)
 
-    def rewrite(self, sentences: Sequence[str]) -> list[str]:
+    def rewrite(self, sentences: Sequence[str], copy_bias: float = 0) -> list[str]:
         """With every edit made, however unsure, as a paper scores a model. Long ones are cut, as in a check."""
         cut = [[*split_sentences(s, self.longest)] if len(s) > self.longest else [(0, s)] for s in sentences]
-        rewritten = self._rewritten({piece for pieces in cut for _, piece in pieces})
+        rewritten = self._rewritten({piece for pieces in cut for _, piece in pieces}, copy_bias)
         return [
             splice(sentence, [(at, at + len(piece), rewritten[piece]) for at, piece in pieces])
             for sentence, pieces in zip(sentences, cut, strict=True)
         ]
 
-    def _rewritten(self, sentences: Collection[str]) -> dict[str, str]:
+    def _rewritten(self, sentences: Collection[str], copy_bias: float) -> dict[str, str]:
         ordered, rewritten = sorted(sentences, key=lambda sentence: (len(sentence), sentence)), {}
         for first in range(0, len(ordered), self._batch):
             batch = ordered[first : first + self._batch]
-            for sentence, rewriting in zip(batch, self._ensemble.search(batch, self._beam), strict=True):
+            for sentence, rewriting in zip(batch, self._ensemble.search(batch, self._beam, copy_bias), strict=True):
                 rewritten[sentence] = splice(sentence, [score.change for score in self._scores(sentence, rewriting)])
         return rewritten
 

@@ -2,15 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
 
+import numpy as np
+import torch
 from rapidfuzz.distance import Levenshtein
+from torch import Tensor
 
 from jiaodui.errors import JiaoduiError
 from jiaodui.scoring.pairs import Pair, cells_of, read_rows
 from jiaodui.text.files import read_lines
-from jiaodui.training.recipe import Filters
+from jiaodui.training.recipe import Filters, Seq2SeqRecipe
+from jiaodui.training.sources import data_file
 
 PAD, START, END, UNKNOWN = range(4)
 UNKNOWN_CHARACTER = "\ufffd"
@@ -51,6 +56,11 @@ def split_off(pairs: Sequence[Pair], count: int, seed: int) -> tuple[list[Pair],
     return [pair for pair in pairs if pair.source not in held], [pair for pair in pairs if pair.source in held]
 
 
+def training_and_dev(recipe: Seq2SeqRecipe, data: Path) -> tuple[list[Pair], list[Pair]]:
+    read = (pair for path in recipe.train for pair in read_corrections(data_file(data, path)))
+    return split_off(filtered(read, recipe.filters), recipe.dev_sentences, recipe.split_seed)
+
+
 def batched_by_length(pairs: Sequence[Pair], size: int, random: Random) -> list[Pair]:
     """Each run of `size` pairs is of like length, which halves the padding. A last, partial batch is left out."""
     ordered = sorted(pairs[: len(pairs) // size * size or None], key=lambda pair: len(pair.source))
@@ -75,6 +85,10 @@ class Alphabet:
 
     def encode(self, text: str) -> list[int]:
         return [START, *(self._ids.get(char, UNKNOWN) for char in text), END]
+
+    def padded(self, texts: Iterable[str]) -> Tensor:
+        columns = zip_longest(*map(self.encode, texts), fillvalue=PAD)
+        return torch.from_numpy(np.array([*columns]).T.copy())
 
     def decode(self, ids: Iterable[int]) -> str:
         return "".join(self.symbols[number] for number in ids)

@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -70,8 +68,7 @@ class Seq2Seq(nn.Module):
             self.register_buffer("_bert_ids", ids, persistent=False)
 
     def padded(self, texts: Sequence[str]) -> Tensor:
-        columns = zip_longest(*map(self.alphabet.encode, texts), fillvalue=PAD)
-        return torch.from_numpy(np.array([*columns]).T.copy()).to(self.embedding.weight.device)
+        return self.alphabet.padded(texts).to(self.embedding.weight.device)
 
     def _embed(self, ids: Tensor, start: int = 0) -> Tensor:
         width = self.settings.width

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from jiaodui.training.seq2seq.copying import Copying
 from jiaodui.training.seq2seq.data import END, PAD, START, UNKNOWN, Alphabet
 from jiaodui.training.seq2seq.network import Decoding, Seq2Seq
 
@@ -33,8 +34,8 @@ class Ensemble:
         self._to_own = [mapping(self.alphabet, model.alphabet) for model in models]
 
     @torch.inference_mode()
-    def search(self, texts: Sequence[str], beam: int) -> list[Rewriting]:
-        """For each text, the rewriting with the best mean log-probability."""
+    def search(self, texts: Sequence[str], beam: int, copy_bias: float = 0) -> list[Rewriting]:
+        """For each text, the rewriting with the best mean log-probability. A negative bias makes more edits."""
         shared = {id(model.bert): model.bert for model in self._models if model.bert}
         states = {key: bert(texts) for key, bert in shared.items()}
         decodings = [model.begin(texts, states.get(id(model.bert))) for model in self._models]
@@ -43,9 +44,11 @@ class Ensemble:
         scores = torch.zeros(count * beam, 0, device=device)
         totals = torch.tensor([0] + [-math.inf] * (beam - 1), device=device).repeat(count, 1)
         longest = torch.tensor([len(text) + _MOST_GROWTH for text in texts], device=device)
+        copying = Copying.of(self.alphabet.padded(texts)[:, 1:].to(device).repeat_interleave(beam, dim=0))
         best = [(-math.inf, Rewriting("", []))] * count
         while totals.isfinite().any():
-            following, length = self._following(decodings, written).view(count, beam, symbols), written.shape[1]
+            following = copying.favoured(self._following(decodings, written), copy_bias)
+            following, length = following.view(count, beam, symbols), written.shape[1]
             following[longest < length, :, END + 1 :] = -math.inf
             totals, places = (totals[..., None] + following).flatten(1).topk(2 * beam)
             rows, ids = places // symbols + beam * torch.arange(count, device=device)[:, None], places % symbols
@@ -60,7 +63,8 @@ class Ensemble:
             totals[totals.new_tensor([mean for mean, _ in best]) >= totals[:, 0] / length] = -math.inf
             kept = torch.arange(count, device=device)[:, None], going
             written, scores = written[kept].flatten(0, 1), scores[kept].flatten(0, 1)
-            decodings = [decoding.rows(rows[kept].flatten()) for decoding in decodings]
+            rows = rows[kept].flatten()
+            decodings, copying = [decoding.rows(rows) for decoding in decodings], copying.after(rows, written[:, -1])
         return [rewriting for _, rewriting in best]
 
     def _following(self, decodings: list[Decoding], written: Tensor) -> Tensor:

@@ -20,10 +20,10 @@ from jiaodui.training.loop import WORK, Evaluation
 from jiaodui.training.plome.typist import well_read_typist
 from jiaodui.training.recipe import Seq2SeqRecipe
 from jiaodui.training.seq2seq.bert import Bert, tuned_weights
-from jiaodui.training.seq2seq.data import PAD, Alphabet, batched_by_length, filtered, read_corrections, split_off
+from jiaodui.training.seq2seq.data import PAD, Alphabet, batched_by_length, filtered, training_and_dev
 from jiaodui.training.seq2seq.network import Seq2Seq
 from jiaodui.training.seq2seq.storage import make_bert, save_model, stored_model
-from jiaodui.training.sources import HeldOut, data_file, read_sources
+from jiaodui.training.sources import HeldOut, read_sources
 from jiaodui.training.store import Store
 
 _SLIPS_A_SENTENCE = 1.8
@@ -32,13 +32,11 @@ _SLIPS_A_SENTENCE = 1.8
 class Seq2SeqTask:
     def __init__(self, recipe: Seq2SeqRecipe, data: Path, output: Path) -> None:
         self._recipe, settings = recipe, recipe.network
-        read = [pair for path in recipe.train for pair in read_corrections(data_file(data, path))]
-        pairs = filtered(read, recipe.filters)
-        self._train, self._dev = split_off(pairs, recipe.dev_sentences, recipe.split_seed)
+        self._train, self._dev = training_and_dev(recipe, data)
+        say(f"{len(self._train) + len(self._dev)} pairs pass the filters, and {len(self._dev)} of them are held out")
         self._synthetic = self._make_synthetic(data)
         if recipe.typos:
             self._synthetic, self._train = self._mistyped(self._synthetic, self._train)
-        say(f"{len(read)} pairs read, {len(pairs)} pass the filters, {len(self._dev)} of them held out")
         self._order = lru_cache(maxsize=2)(self._shuffled)
         self._start_length, self._epoch_length = len(self._order(-1)), len(self._order(0))
 
