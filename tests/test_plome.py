@@ -10,6 +10,7 @@ import torch
 from safetensors.numpy import load_file
 
 from jiaodui.checks.model.distributions import prior_cells, pronunciation_scores
+from jiaodui.errors import JiaoduiError
 from jiaodui.hanzi.confusion import ConfusionSet
 from jiaodui.runtime.folder import SHIPPED, ModelFolder
 from jiaodui.scoring.pairs import Pair
@@ -56,6 +57,22 @@ def test_frozen_layers_need_no_gradient_and_the_rest_learn(toy):
     batch = batch_of(task.model, "祝你身体健康")
     layers, _ = task.model.states(batch.ids, batch.present, batch.asked)
     assert [states.requires_grad for states in layers] == [False, False, True]
+
+
+def test_stages_are_averaged_with_equal_shares(toy, delta_model):
+    earlier, network = toy.folder / "pre", ModelFolder(delta_model).manifest.network.model_dump(exclude_none=True)
+    keys = {"start": delta_model, "averaged_with": [earlier, earlier], "network": network, "schedule": {"steps": 0}}
+    folders = (toy.train(toy.recipe("mean", **keys)), delta_model, earlier)
+    mean, last, first = (load_model(ModelFolder(folder)).state_dict() for folder in folders)
+    assert not torch.allclose(last["prior"], first["prior"], atol=0.1)
+    torch.testing.assert_close(mean, {name: (last[name] + 2 * first[name]) / 3 for name in last}, rtol=2e-3, atol=1e-3)
+
+
+def test_only_stages_of_one_network_are_averaged(toy, paper_model, delta_model):
+    with pytest.raises(JiaoduiError, match="has another network"):
+        toy.task(start=paper_model, averaged_with=[delta_model])
+    with pytest.raises(JiaoduiError, match="needs a model folder as start"):
+        toy.task(averaged_with=[delta_model])
 
 
 def test_a_random_start_is_not_bert(toy):

@@ -89,6 +89,7 @@ class PlomeRecipe(Recipe):
     kind: Literal["plome"]
     stage: Literal["pretrain", "finetune"]
     start: str = "bert"
+    averaged_with: list[Path] = []
     base: str = "google-bert/bert-base-chinese"
     base_revision: str | None = None
     network: Network = Network()
@@ -114,6 +115,12 @@ class PlomeRecipe(Recipe):
     int8: bool = False
     compile: bool = False
     well_read_typist: bool = False
+
+    @model_validator(mode="after")
+    def _require_a_start_to_average(self) -> Self:
+        if self.averaged_with and not self.start_folder:
+            raise ValueError("averaged_with needs a model folder as start")
+        return self
 
     @property
     def start_folder(self) -> Path | None:

@@ -42,7 +42,7 @@ def _inputs(recipe: PlomeRecipe | Seq2SeqRecipe, data: Path) -> str:
     if isinstance(recipe, PlomeRecipe):
         names = [source.path for source in (*recipe.train, *recipe.dev, *recipe.reserved)]
         names += [recipe.confusion.sound, recipe.confusion.shape] if recipe.confusion else []
-        starts = [recipe.start_folder]
+        starts = [recipe.start_folder, *recipe.averaged_with]
     else:
         names = [*recipe.train, *(source.path for source in recipe.synthetic)]
         starts = [recipe.warm_start, recipe.tuned_folder]

@@ -36,7 +36,9 @@ def start_model(recipe: PlomeRecipe) -> tuple[Plome, BaseWeights | None]:
         free = {"prediction": had.prediction} | {head: None for head in ("tagger", "screen") if not getattr(had, head)}
         if recipe.network.model_copy(update=free) != had:
             raise JiaoduiError(f"the recipe's [network] must be that of {recipe.start}: {had}")
-        return load_model(folder, recipe.network, recipe.dropout), folder.manifest.base
+        model = load_model(folder, recipe.network, recipe.dropout)
+        _average(model, folder, [*map(ModelFolder, recipe.averaged_with)])
+        return model, folder.manifest.base
     if recipe.start == "random" and recipe.network.lora_rank:
         raise JiaoduiError("a random start trains every weight, so network.lora_rank must be 0")
     base = BaseModel(recipe.base, recipe.base_revision)
@@ -58,6 +60,21 @@ def load_model(folder: ModelFolder, settings: Network | None = None, dropout: fl
     stored = {name: array for name, array in stored_weights(folder).items() if not name.endswith(PEAKS)}
     _load(model, new_heads | stored, strict=True)
     return model
+
+
+def _average(model: Plome, start: ModelFolder, others: list[ModelFolder]) -> None:
+    """Stages of one run drift about the same good weights, and their mean evens out that drift."""
+
+    def form(folder: ModelFolder) -> tuple[object, ...]:
+        return folder.manifest.base, folder.manifest.shape, folder.manifest.network, folder.vocabulary.tokens
+
+    means = model.state_dict()
+    for count, other in enumerate(others, 2):
+        if form(other) != form(start):
+            raise JiaoduiError(f"averaged_with: {other.path} has another network than {start.path}")
+        for name, array in stored_weights(other).items():
+            if not name.endswith(PEAKS):
+                means[name].lerp_(torch.from_numpy(array), 1 / count)
 
 
 def _load(model: Plome, weights: Weights, *, strict: bool) -> None:
