@@ -56,7 +56,7 @@ def test_a_corpus_makes_its_own_term_less_suspect():
 
 
 def test_taste_is_off_in_the_general_profile_below_high(model):
-    text = "其它问题以后再谈。"
+    text = "除了小王，其它人都来了。"
     assert model.check(text).edits == []
     [edit] = Proofreader(checks=CHECKS, profile="publishing").check(text).edits
     assert (edit.replacement, edit.rule) == ("他", "style.disputed")
@@ -154,8 +154,8 @@ def test_a_typo_that_a_form_letter_repeats_is_found_each_time(model):
 @pytest.mark.parametrize(
     "right", ["甲方（买方）：\n乙方（卖方）：", "都这么晚了，他不会来了。", "请查看台风登陆信息。"]
 )
-def test_one_sensible_reading_is_never_written_over_another(right):
-    assert Proofreader(sensitivity="low").check(right).edits == []
+def test_one_sensible_reading_is_left_though_another_is_commoner(model, right):
+    assert model.check(right).edits == []
 
 
 TYPOS = {

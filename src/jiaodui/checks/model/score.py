@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from jiaodui.checks.model.candidate import Effort, Features, Score
+from jiaodui.checks.model.candidate import Candidate, Effort, Features, Score
 from jiaodui.checks.model.examination import Described, Examination
 from jiaodui.checks.model.first_pass import FirstPass, first_pass
 from jiaodui.checks.model.reading import Reading
@@ -22,6 +22,8 @@ LONGEST_SENTENCE = 126
 _WORTH_VERIFYING = {False: 0.18, True: 0.05}
 """The triage's least probability, by whether the effort is deep."""
 _WORTH_KEEPING = 0.02
+_LEAST_MASKED_GAIN = 2.5
+"""How much better than what is written a respelling must fit its context to be as likely as not, in log-odds."""
 
 
 def feature_matrix(rows: Sequence[Features], names: Sequence[str], *, learner: bool) -> np.ndarray:
@@ -33,6 +35,12 @@ def feature_matrix(rows: Sequence[Features], names: Sequence[str], *, learner: b
 def log_odds(chances: np.ndarray) -> np.ndarray:
     odds: np.ndarray = np.log((chances + 1e-5) / (1 - chances + 1e-5))
     return odds
+
+
+def _highest_odds(candidate: Candidate, features: Features) -> float:
+    """Where both readings make sense, as 买方 and 卖方 do, a common slip is no proof that the writer made it."""
+    was_masked = features["masked_entropy"] > 0
+    return features["masked_gain"] - _LEAST_MASKED_GAIN if candidate.misspelt and was_masked else np.inf
 
 
 class _StoredRanker:
@@ -96,7 +104,7 @@ class RankedScorer:
 
     def _ranked(self, verified: Described, effort: Effort) -> list[Score]:
         odds = self._record.slope * log_odds(self._ranker.chances(verified, learner=False)) + self._record.shift
-        natives = 1 / (1 + np.exp(-odds))
+        natives = 1 / (1 + np.exp(-np.minimum(odds, [_highest_odds(*each) for each in verified])))
         learners = self._ranker.chances(verified, learner=True) if effort.learner else np.zeros(len(verified))
         chances = zip(verified, natives.tolist(), learners.tolist(), strict=True)
         return [Score(each.change, each.misspelt, native, learner) for (each, _), native, learner in chances]
