@@ -158,6 +158,18 @@ def test_one_sensible_reading_is_left_though_another_is_commoner(model, right):
     assert model.check(right).edits == []
 
 
+PARTICLES = {
+    "我们可以很方便的修改配置。": "我们可以很方便地修改配置。",
+    "这样就能更好的理解代码。": "这样就能更好地理解代码。",
+    "程序运行的越来越慢。": "程序运行得越来越慢。",
+    "他不停的刷新页面。": "他不停地刷新页面。",
+}
+
+
+def test_a_wrong_particle_is_found_though_many_write_it(model):
+    assert [report.corrected for report in model.check_many(PARTICLES)] == [*PARTICLES.values()]
+
+
 TYPOS = {
     "我们以经收到了来信。": "我们已经收到了来信。",
     "请再周五之前提交报告。": "请在周五之前提交报告。",

@@ -12,6 +12,7 @@ from jiaodui.checks.model.first_pass import FirstPass, first_pass
 from jiaodui.checks.model.reading import Reading
 from jiaodui.checks.model.second_round import found_after
 from jiaodui.checks.model.taste import is_no_correction, is_only_for_learners
+from jiaodui.hanzi.particles import PARTICLES
 from jiaodui.lexicon.tables import Tables
 from jiaodui.lexicon.words import Lexicon
 from jiaodui.runtime.devices import open_session
@@ -40,7 +41,11 @@ def log_odds(chances: np.ndarray) -> np.ndarray:
 def _highest_odds(candidate: Candidate, features: Features) -> float:
     """Where both readings make sense, as 买方 and 卖方 do, a common slip is no proof that the writer made it."""
     was_masked = features["masked_entropy"] > 0
-    return features["masked_gain"] - _LEAST_MASKED_GAIN if candidate.misspelt and was_masked else np.inf
+    # So many write 的 for 地 and 得 that the encoder expects it there too.
+    is_particle = candidate.change.new in PARTICLES
+    if candidate.misspelt and was_masked and not is_particle:
+        return features["masked_gain"] - _LEAST_MASKED_GAIN
+    return np.inf
 
 
 class _StoredRanker:
