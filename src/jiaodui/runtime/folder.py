@@ -108,6 +108,8 @@ class RankerRecord(Record):
     slope: float = 1
     shift: float = 0
     """These two turn the ranker's log-odds for a native writer into those of a raw manuscript."""
+    least_masked_gain: float | None = None
+    """How much better than what is written a respelling must fit its masked place to be as likely as not, in logs."""
     thresholds: Thresholds
 
     def carried_to(self, encoder: str) -> "RankerRecord":

@@ -161,6 +161,7 @@ class RankerRecipe(Recipe):
     counted: Counted
     trees: PositiveInt = 500
     least: Thresholds = Thresholds(low=0.9, normal=0.5, thorough=0.2, high=0.45)
+    least_masked_gain: float | None = None
     passages: Passages | None = None
     documents: Documents | None = None
 

@@ -23,8 +23,6 @@ LONGEST_SENTENCE = 126
 _WORTH_VERIFYING = {False: 0.18, True: 0.05}
 """The triage's least probability, by whether the effort is deep."""
 _WORTH_KEEPING = 0.02
-_LEAST_MASKED_GAIN = 2.5
-"""How much better than what is written a respelling must fit its context to be as likely as not, in log-odds."""
 
 
 def feature_matrix(rows: Sequence[Features], names: Sequence[str], *, learner: bool) -> np.ndarray:
@@ -38,13 +36,13 @@ def log_odds(chances: np.ndarray) -> np.ndarray:
     return odds
 
 
-def _highest_odds(candidate: Candidate, features: Features) -> float:
+def _highest_odds(candidate: Candidate, features: Features, least_gain: float | None) -> float:
     """Where both readings make sense, as 买方 and 卖方 do, a common slip is no proof that the writer made it."""
     was_masked = features["masked_entropy"] > 0
     # So many write 的 for 地 and 得 that the encoder expects it there too.
     is_particle = candidate.change.new in PARTICLES
-    if candidate.misspelt and was_masked and not is_particle:
-        return features["masked_gain"] - _LEAST_MASKED_GAIN
+    if least_gain is not None and candidate.misspelt and was_masked and not is_particle:
+        return features["masked_gain"] - least_gain
     return np.inf
 
 
@@ -109,7 +107,8 @@ class RankedScorer:
 
     def _ranked(self, verified: Described, effort: Effort) -> list[Score]:
         odds = self._record.slope * log_odds(self._ranker.chances(verified, learner=False)) + self._record.shift
-        natives = 1 / (1 + np.exp(-np.minimum(odds, [_highest_odds(*each) for each in verified])))
+        ceilings = [_highest_odds(*each, self._record.least_masked_gain) for each in verified]
+        natives = 1 / (1 + np.exp(-np.minimum(odds, ceilings)))
         learners = self._ranker.chances(verified, learner=True) if effort.learner else np.zeros(len(verified))
         chances = zip(verified, natives.tolist(), learners.tolist(), strict=True)
         return [Score(each.change, each.misspelt, native, learner) for (each, _), native, learner in chances]

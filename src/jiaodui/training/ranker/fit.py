@@ -123,7 +123,13 @@ class Fit:
         (output / layout.TRIAGE).write_bytes(triage.to_onnx())
         (output / layout.RANKER).write_bytes(ranker.to_onnx())
         encoder, early, late = self._start.manifest.encoder_hash, proposed[0].names, verified[0].names
-        record = RankerRecord(encoder=encoder, triage_features=early, features=late, thresholds=_LENIENT)
+        record = RankerRecord(
+            encoder=encoder,
+            triage_features=early,
+            features=late,
+            least_masked_gain=recipe.least_masked_gain,
+            thresholds=_LENIENT,
+        )
         found = self.set_thresholds(record)
         for rows, chances in zip(verified, _by_example(verified, ranker), strict=True):
             judged = zip(rows.candidates, chances, self.labels(rows), strict=True)
