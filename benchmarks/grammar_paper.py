@@ -26,9 +26,7 @@ from jiaodui.training.store import Store
 
 PUBLISHED = {
     "transformer": "21.85",
-    "transformer-plain": "21.85",
     "bert-encoder": "29.76",
-    "bert-encoder-tuned": "29.76",
     "bert-fused": "29.94",
     "bert-encoder-ensemble": "35.51",
     "bert-fused-ensemble": "29.87",

@@ -127,7 +127,7 @@ def test_the_symbols_that_copy_are_those_that_add_no_edit():
             is_favoured = row[[END, *alphabet.encode("甲乙丙")[1:-1]]] > row[START]
             assert is_favoured.tolist() == [count == edits(text, source) for count in free]
         written = [text + draw.choice("甲乙丙") for text in written]
-        copying = copying.after(torch.arange(len(sources)), torch.tensor([alphabet.encode(t)[-2] for t in written]))
+        copying = copying.after(torch.tensor([alphabet.encode(t)[-2] for t in written]))
 
 
 def test_a_long_sentence_is_rewritten_in_pieces(models):

@@ -11,8 +11,12 @@ from torch.nn import functional
 from jiaodui.runtime.vocabulary import fold
 from jiaodui.training.recipe import Seq2SeqNetwork
 from jiaodui.training.seq2seq.bert import Bert
+from jiaodui.training.seq2seq.copying import Copying
 from jiaodui.training.seq2seq.data import PAD, Alphabet
 from jiaodui.training.seq2seq.layers import Cache, DecoderLayer, EncoderLayer
+
+_DETOUR_COST, _LONGEST_DETOUR = 2.0, 4
+"""What the pointer's log-odds lose for each edit, and where that ends so that words can still be moved."""
 
 
 class Decoding(NamedTuple):
@@ -24,10 +28,21 @@ class Decoding(NamedTuple):
     readings: Tensor | None
     caches: list[Cache]
     position: int = 0
+    copying: Copying | None = None
 
     def rows(self, chosen: Tensor) -> "Decoding":
         """In a search, which has a run of rows for each sentence: the hypotheses that go on."""
-        return self._replace(caches=[c._replace(written=c.written and c.written.rows(chosen)) for c in self.caches])
+        caches = [cache._replace(written=cache.written and cache.written.rows(chosen)) for cache in self.caches]
+        return self._replace(caches=caches, copying=self.copying and self.copying.rows(chosen))
+
+    def followed(self, ids: Tensor) -> tuple[Tensor, "Decoding"]:
+        """The detours to each place of the source after each of `ids`: [rows, tokens, places]."""
+        copying = self.copying or Copying.of(self.source.repeat_interleave(len(ids) // len(self.source), dim=0))
+        detours = []
+        for symbols in ids.T:
+            copying = copying.after(symbols)
+            detours.append(copying.detours())
+        return torch.stack(detours, dim=1), self._replace(copying=copying)
 
 
 def _sinusoids(start: int, count: int, width: int, device: torch.device) -> Tensor:
@@ -61,6 +76,7 @@ class Seq2Seq(nn.Module):
             self.copy_query, self.copy_key = nn.Linear(width, width), nn.Linear(2 * width, width)
             self.copy_gate = nn.Linear(width, 1)
         if settings.copy_context:
+            self.upcoming = nn.Linear(width, width)
             self.copy_context = nn.Sequential(nn.Linear(2 * width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
         if bert and settings.bert_head:
             self.reading_gate = nn.Linear(width, 1)
@@ -104,14 +120,18 @@ class Seq2Seq(nn.Module):
 
     def advance(self, decoding: Decoding, ids: Tensor, wanted: Tensor | None = None) -> tuple[Tensor, Decoding]:
         """The log-probabilities of what follows each of `ids`, [rows, tokens]: of every symbol, or just `wanted`."""
-        states, caches = self._embed(ids, decoding.position), []
+        states, caches, detours = self._embed(ids, decoding.position), [], None
+        if self.settings.copy_context:
+            # A small decoder that must find its own place loses it wherever a character occurs twice.
+            detours, decoding = decoding.followed(ids)
+            is_next = (detours == 0).to(states)
+            states = states + self.upcoming(_read(is_next / is_next.sum(dim=2, keepdim=True), decoding.encoded))
         for layer, cache in zip(self.decoder, decoding.caches, strict=True):
             states, cache = layer(states, cache)
             caches.append(cache)
         states = self.last_norms[1](states)
-        pointer = self._pointer(decoding, states)
+        pointer = self._pointer(decoding, states, detours)
         if pointer is not None and self.settings.copy_context:
-            # Copying teaches the pointer where it is in the source long before the layers' own attention learns that.
             states = states + self.dropout(self.copy_context(torch.cat([states, _read(pointer, decoding.encoded)], 2)))
         logits = functional.linear(states, self.embedding.weight)
         if pointer is not None and decoding.readings is not None:
@@ -131,12 +151,14 @@ class Seq2Seq(nn.Module):
             predicted = (mixed + 1e-12).log()
         return predicted, decoding._replace(caches=caches, position=decoding.position + ids.shape[1])
 
-    def _pointer(self, decoding: Decoding, states: Tensor) -> Tensor | None:
+    def _pointer(self, decoding: Decoding, states: Tensor, detours: Tensor | None) -> Tensor | None:
         """Copy attention: for each of `states`, a probability for each place in the source."""
         if decoding.copy_keys is None:
             return None
         queries = self.copy_query(states).reshape(len(decoding.source), -1, self.settings.width)
         scores: Tensor = (queries @ decoding.copy_keys.mT).float() / math.sqrt(self.settings.width)
+        if detours is not None:
+            scores = scores - _DETOUR_COST * detours.clamp(max=_LONGEST_DETOUR).view_as(scores)
         pointer = scores.masked_fill(decoding.source[:, None] == PAD, -math.inf).softmax(dim=2)
         return pointer.reshape(*states.shape[:2], -1)
 

@@ -64,7 +64,8 @@ class Ensemble:
             kept = torch.arange(count, device=device)[:, None], going
             written, scores = written[kept].flatten(0, 1), scores[kept].flatten(0, 1)
             rows = rows[kept].flatten()
-            decodings, copying = [decoding.rows(rows) for decoding in decodings], copying.after(rows, written[:, -1])
+            decodings = [decoding.rows(rows) for decoding in decodings]
+            copying = copying.rows(rows).after(written[:, -1])
         return [rewriting for _, rewriting in best]
 
     def _following(self, decodings: list[Decoding], written: Tensor) -> Tensor:
