@@ -201,6 +201,17 @@ def test_a_tuned_base_is_stored_whole_and_a_warm_start_keeps_it(toy, delta_model
         assert torch.allclose(model.bert([FAULTY])[0], spelling.encoder(spelling.embed(ids))[-1], atol=1e-3)
 
 
+def test_an_ensemble_runs_each_frozen_bert_once(toy, models, delta_model):
+    def untrained(name, network):
+        return toy.train(recipe(toy, name, network, steps=0, tuned_base=delta_model))
+
+    fused = untrained("tuned-fused", {"architecture": "bert-fused"})
+    frozen = untrained("tuned-frozen", {"architecture": "bert-encoder", "frozen_encoder": True})
+    folders = [fused, frozen, models["bert-fused"], models["frozen"], models["bert-encoder"]]
+    berts = [model.bert for model, _ in load_models(folders)]
+    assert [*map(berts.index, berts)] == [0, 0, 2, 2, 4]
+
+
 @pytest.mark.parametrize("key", ["bert_head", "copy_context"])
 def test_what_reads_the_pointer_needs_one(toy, key):
     with pytest.raises(JiaoduiError, match=f"{key} needs copy_attention"):

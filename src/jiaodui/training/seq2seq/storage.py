@@ -1,7 +1,8 @@
 """An encoder-decoder's model folder. docs/model-folders.md describes the format."""
 
+import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -62,13 +63,18 @@ def stored_model(folder: Path) -> tuple[Seq2SeqManifest, dict[str, list[str]], d
     return manifest, json.loads((folder / layout.TOKENS).read_bytes()), load_file(folder / layout.WEIGHTS)
 
 
+def _bert_identity(manifest: Seq2SeqManifest, weights: dict[str, torch.Tensor]) -> Hashable:
+    stored = {name: each for name, each in weights.items() if name.startswith("bert.")}
+    return manifest.base, manifest.network.bert_head, hashlib.sha256(save(stored)).digest()
+
+
 def load_models(folders: Sequence[Path]) -> list[tuple[Seq2Seq, Seq2SeqManifest]]:
     """Models on the same frozen BERT share it."""
-    loaded, frozen = [], dict[tuple[BaseWeights | None, bool], Bert]()
+    loaded, frozen = [], dict[Hashable, Bert]()
     for folder in folders:
         manifest, tokens, weights = stored_model(folder)
-        key, shareable = (manifest.base, manifest.network.bert_head), manifest.base and manifest.network.bert_is_frozen
-        bert = frozen.get(key) if shareable else None
+        key = _bert_identity(manifest, weights) if manifest.network.bert_is_frozen else None
+        bert = frozen.get(key)
         if manifest.shape and bert is None:
             bert = make_bert(tokens["bert"], manifest.shape, manifest.network)
             if wanted := manifest.base:
@@ -76,7 +82,7 @@ def load_models(folders: Sequence[Path]) -> list[tuple[Seq2Seq, Seq2SeqManifest]
                 if base.record.sha256 != wanted.sha256:
                     raise JiaoduiError(f"{folder} needs a {wanted.name} whose SHA-256 is {wanted.sha256}")
                 bert.start_from(base.weights(manifest.shape.num_hidden_layers))
-            if shareable:
+            if key:
                 frozen[key] = bert
         model = Seq2Seq(manifest.network, Alphabet("".join(tokens["characters"])), bert if manifest.shape else None)
         model.load_state_dict(weights, strict=False)
