@@ -87,8 +87,10 @@ def main():
     grammar = grammar_paper.options(
         [str(given.data), *GRAMMAR_MODELS, f"--runs={given.runs}", f"--output={given.output / 'grammar'}"]
     )
-    # On a GPU the grammar models end early, and leave their time to PLOME's comparison.
-    run_until(began + 60 * given.minutes, [*grammar_jobs(grammar), *plome_jobs(plome)])
+    # Apart, since scoring one paper's model says nothing of how long the other's takes.
+    seconds = 60 * given.minutes
+    run_until(began + seconds / 2, [*grammar_jobs(grammar)])
+    run_until(began + seconds, [*plome_jobs(plome)])
     plome_paper.report(plome)
     steps = {name: grammar_paper.last_logged(plome_paper.folder_of(name, 0, plome))["step"] for name in PLOME_PEERS}
     print("\nSteps: " + ", ".join(f"{name} {count:,}" for name, count in steps.items()))
