@@ -3,12 +3,13 @@
 python benchmarks/grammar_full_size.py DATA [BASE]
 """
 
-import json
 import resource
 import sys
 import tempfile
 from pathlib import Path
 
+from jiaodui.training.curves import read_log
+from jiaodui.training.loop import WORK
 from jiaodui.training.recipe import read_recipe
 from jiaodui.training.run import run_recipe
 
@@ -23,8 +24,7 @@ def main(data, base="hfl/chinese-roberta-wwm-ext"):
             schedule = recipe.schedule.model_copy(update={"steps": STEPS})
             changes = {"output": Path(folder), "base": base, "dev_sentences": 8, "schedule": schedule}
             run_recipe(recipe.model_copy(update=changes), Path(data))
-            log = map(json.loads, Path(folder, "work/log.jsonl").read_text().splitlines())
-            losses = ", ".join(f"{entry['loss']:.2f}" for entry in log)
+            losses = ", ".join(f"{entry['loss']:.2f}" for entry in read_log(Path(folder, WORK)))
         memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
         print(f"| {path.stem} | {losses} | {memory:.1f} |", flush=True)
 

@@ -17,7 +17,8 @@ from grammar_outputs import cells_of, nlpcc, score_of, write_edits
 from jiaodui.runtime.folder import MANIFEST
 from jiaodui.scoring.grammar.scores import total_of
 from jiaodui.scoring.grammar.testset import GrammarSet
-from jiaodui.training.loop import cpu_has_bf16
+from jiaodui.training.curves import read_log
+from jiaodui.training.loop import WORK, cpu_has_bf16
 from jiaodui.training.recipe import read_recipe
 from jiaodui.training.run import run_recipe
 from jiaodui.training.seq2seq.checker import Seq2SeqChecker
@@ -45,7 +46,7 @@ def folders_of(name, given):
 
 
 def last_logged(folder):
-    return json.loads((folder / "work/log.jsonl").read_text().splitlines()[-1])
+    return read_log(folder / WORK)[-1]
 
 
 def dev_set(recipe, given):

@@ -21,6 +21,8 @@ from jiaodui import Proofreader
 from jiaodui.runtime.folder import MANIFEST, ModelFolder
 from jiaodui.scoring.gold import read_gold
 from jiaodui.scoring.spelling import changes_between, score_spelling
+from jiaodui.training.curves import read_log
+from jiaodui.training.loop import WORK
 from jiaodui.training.recipe import read_recipe
 from jiaodui.training.run import run_recipe
 
@@ -115,7 +117,7 @@ def train(name, run, given, cut):
     changes = {"seed": run, "output": output, "start": start, "base": given.base}
     changes["schedule"] = recipe.schedule.model_copy(update=cut)
     run_recipe(recipe.model_copy(update=changes), given.data)
-    (output / "work/checkpoint.pt").unlink()
+    (output / WORK / "checkpoint.pt").unlink()
 
 
 def copy_predicting_characters(start, folder):
@@ -132,7 +134,7 @@ def make_results(name, run, given, cut=None):
         copy_predicting_characters(folder_of(*start_of(name, run, given), given), folder)
     elif not (folder / MANIFEST).exists():
         train(name, run, given, cut)
-    results = {"log": [*map(json.loads, (folder / "work/log.jsonl").read_text().splitlines())]}
+    results = {"log": read_log(folder / WORK)}
     for year in {year for _, rows in TABLES.values() for model, year, _ in rows if model == name}:
         proofreader = Proofreader(model=folder, checks=["spelling"], sensitivity="high", device="cpu")
         results[year] = [report.corrected for report in proofreader.check_many(gold_of(year, given).sentences())]

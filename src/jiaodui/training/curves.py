@@ -7,9 +7,15 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+_LOG = "log.jsonl"
+
+
+def read_log(folder: Path) -> list[dict[str, float]]:
+    return [*map(json.loads, (folder / _LOG).read_bytes().splitlines())]
+
 
 def write_curves(log: Sequence[Mapping[str, float]], folder: Path) -> None:
-    (folder / "log.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in log), encoding="utf-8")
+    (folder / _LOG).write_text("".join(json.dumps(entry) + "\n" for entry in log), encoding="utf-8")
     figure = Figure(figsize=(10, 4), layout="constrained")
     losses, scores = figure.subplots(1, 2, sharex=True)
     for name in dict.fromkeys(name for entry in log for name in entry if name not in ("step", "seconds")):
