@@ -49,8 +49,8 @@ def grammar_jobs(given):
         folders = grammar_paper.folders_of(name, given)
         for run, folder in enumerate(folders):
             yield Job(partial(grammar_paper.make_run, name, run, given), folder, folders[0] if run else None)
-        if grammar_paper.ensemble_of(name, given):
-            yield Job(partial(grammar_paper.make_ensemble, name, given))
+    for name in grammar_paper.ensembles(given):
+        yield Job(partial(grammar_paper.make_ensemble, name, given))
 
 
 def run_until(deadline, jobs):

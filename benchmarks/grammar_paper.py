@@ -32,6 +32,12 @@ PUBLISHED = {
     "bert-encoder-ensemble": "35.51",
     "bert-fused-ensemble": "29.87",
 }
+# The models whose runs each ensemble draws on. The last is not in the paper.
+ENSEMBLES = {
+    "bert-encoder-ensemble": ("bert-encoder",),
+    "bert-fused-ensemble": ("bert-fused",),
+    "mixed-ensemble": ("bert-encoder", "bert-fused"),
+}
 # Of equal scores, the first is taken.
 COPY_BIASES = (0, -0.5, 0.5, -1, -1.5)
 
@@ -41,7 +47,7 @@ def recipe_of(name, given):
 
 
 def folders_of(name, given):
-    runs = given.runs if f"{name}-ensemble" in PUBLISHED else 1
+    runs = given.runs if (name,) in ENSEMBLES.values() else 1
     return [given.output / f"{name}-{run + 1}" for run in range(runs)]
 
 
@@ -84,21 +90,35 @@ def make_run(name, run, given, cut=None):
     rewrite_the_test([folder], folder, recipe, given)
 
 
-def ensemble_of(name, given):
-    """Where its results are kept, if it has one."""
-    runs = len(folders_of(name, given))
-    return given.output / f"{name}-ensemble-of-{runs}" if runs > 1 else None
-
-
-def make_ensemble(name, given):
-    rewrite_the_test(folders_of(name, given), ensemble_of(name, given), recipe_of(name, given), given)
-
-
 def figures_of(stem):
     return json.loads(stem.with_suffix(".json").read_text())
 
 
-def print_row(name, stem, members, each_run, given):
+def best_first(name, given):
+    """The model's runs, by their scores on the development set."""
+    return sorted(folders_of(name, given), key=lambda folder: -figures_of(folder)["dev"])
+
+
+def ensembles(given):
+    return [name for name, models in ENSEMBLES.items() if given.runs > 1 and set(models) <= set(given.names)]
+
+
+def members_of(ensemble, given):
+    """Its models take turns to give their best run."""
+    turns = zip(*(best_first(name, given) for name in ENSEMBLES[ensemble]), strict=True)
+    return [folder for turn in turns for folder in turn][: given.runs]
+
+
+def stem_of(ensemble, given):
+    return given.output / f"{ensemble}-of-{given.runs}"
+
+
+def make_ensemble(name, given):
+    rewrite_the_test(members_of(name, given), stem_of(name, given), recipe_of(ENSEMBLES[name][0], given), given)
+
+
+def print_row(name, stem, members, runs, given):
+    each_run = ", ".join(figures_of(folder)["test"][-1] for folder in runs)
     figures, logged = figures_of(stem), [*map(last_logged, members)]
     steps, minutes = sum(entry["step"] for entry in logged), sum(entry["seconds"] for entry in logged) / 60
     cells = [name, *figures["test"], each_run, f"{figures['bias']:g}", f"{steps:,}", f"{minutes:.0f}"]
@@ -112,11 +132,11 @@ def report(given):
     print("\n| model | precision | recall | F0.5 | F0.5 of each run | copy bias | steps | minutes | published F0.5 |")
     print("| --- |" + " --: |" * 8)
     for name in given.names:
-        folders = folders_of(name, given)
-        best = max(folders, key=lambda folder: figures_of(folder)["dev"])
-        print_row(name, best, [best], ", ".join(figures_of(folder)["test"][-1] for folder in folders), given)
-        if ensemble := ensemble_of(name, given):
-            print_row(f"{name}-ensemble", ensemble, folders, "", given)
+        runs = best_first(name, given)
+        print_row(name, runs[0], runs[:1], runs, given)
+    for name in ensembles(given):
+        members = members_of(name, given)
+        print_row(name, stem_of(name, given), members, members, given)
 
 
 def options(arguments=None):
@@ -141,8 +161,8 @@ def main():
     for name in given.names:
         for run in range(len(folders_of(name, given))):
             make_run(name, run, given)
-        if ensemble_of(name, given):
-            make_ensemble(name, given)
+    for name in ensembles(given):
+        make_ensemble(name, given)
     report(given)
 
 

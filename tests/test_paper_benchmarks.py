@@ -27,6 +27,20 @@ def test_stored_edits_score_as_the_sentences_that_they_came_from(script, tmp_pat
     assert outputs.score_of(edits, gold) == Score(2, 3, 2)
 
 
+def test_an_ensembles_members_are_chosen_on_the_development_set(script, tmp_path):
+    pytest.importorskip("torch")
+    paper, on_dev = script("grammar_paper"), {"bert-encoder": [1, 4, 2, 3], "bert-fused": [9, 6, 8, 7]}
+    given = SimpleNamespace(names=[*on_dev], runs=4, output=tmp_path)
+    for name, scores in on_dev.items():
+        for folder, score in zip(paper.folders_of(name, given), scores, strict=True):
+            folder.with_suffix(".json").write_text(json.dumps({"dev": score, "test": [-score]}))
+    members = {name: [folder.name for folder in paper.members_of(name, given)] for name in paper.ensembles(given)}
+    assert members["mixed-ensemble"] == ["bert-encoder-2", "bert-fused-1", "bert-encoder-4", "bert-fused-3"]
+    assert sorted(members["bert-fused-ensemble"]) == [f"bert-fused-{run}" for run in (1, 2, 3, 4)]
+    given.names = ["transformer", "bert-fused"]
+    assert paper.ensembles(given) == ["bert-fused-ensemble"]
+
+
 def test_a_timed_run_ends_in_time_and_gives_peers_the_same_steps(script, tmp_path, monkeypatch):
     pytest.importorskip("torch")
     papers, clock, steps = script("both_papers"), SimpleNamespace(now=0), {}
